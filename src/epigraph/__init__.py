@@ -1,0 +1,1 @@
+"""Epigraph: a memory for people and their agents that checks what goes into it."""

@@ -1,0 +1,1 @@
+"""Operation declarations and the client. Imports nothing heavy."""

@@ -1,0 +1,31 @@
+"""The errors that callers see. Each message names the cause and the remedy."""
+
+
+class EpigraphError(Exception):
+    """Work could not be completed."""
+
+    exit_code = 1
+
+
+class UsageError(EpigraphError):
+    """The request or its input cannot be used as it stands."""
+
+    exit_code = 2
+
+
+class NotPermitted(UsageError):
+    """The caller may not do this."""
+
+
+class Refused(EpigraphError):
+    """The gate did not let a change in; the graph is as it was."""
+
+
+class Cancelled(EpigraphError):
+    """The job was cancelled; what it had committed stays."""
+
+
+class ModelUnavailable(EpigraphError):
+    """A model could not be downloaded, exported or loaded."""
+
+    exit_code = 2

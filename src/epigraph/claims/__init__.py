@@ -1,0 +1,1 @@
+"""Claims: extraction, links, contradictions and threads."""

@@ -1,0 +1,1 @@
+"""The graph: vocabulary, store, named queries and changes."""

@@ -1,0 +1,1 @@
+"""The two MCP tools, derived from the operation declarations."""

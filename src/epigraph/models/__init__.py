@@ -1,0 +1,1 @@
+"""The neural models: embedder, reranker and NLI, as int8 ONNX."""

@@ -1,0 +1,1 @@
+"""The five stages of a shift, and the Markdown that it renders."""

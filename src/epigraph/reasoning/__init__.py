@@ -1,0 +1,1 @@
+"""The one write path: rules, SHACL and HermiT before every commit."""

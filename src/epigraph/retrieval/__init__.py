@@ -1,0 +1,1 @@
+"""The indexes that derive from the graph, and search over them."""

@@ -1,0 +1,1 @@
+"""Files in: finding them, and reading them into documents and passages."""
