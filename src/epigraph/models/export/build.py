@@ -1,0 +1,56 @@
+"""Exports a model at the lowest precision that still agrees with the original on this machine."""
+
+import hashlib
+from collections.abc import Iterator
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import onnx
+
+from epigraph.api.errors import ModelUnavailable
+from epigraph.models.export.check import agrees, samples
+from epigraph.models.export.original import load_original
+from epigraph.models.export.quantize import quantize
+from epigraph.models.export.trace import trace
+from epigraph.models.manifest import GRAPH_FILE, TOKENIZER_FILE, WEIGHTS_FILE, Manifest, Role
+from epigraph.models.network import Network
+
+
+def build(role: Role, source: str, offline: bool, folder: Path) -> None:
+    original = load_original(role, source, offline)
+    expected = original.expected(samples(role))
+    original.tokenizer().save(str(folder / TOKENIZER_FILE), pretty=False)
+    with TemporaryDirectory(dir=folder) as scratch:
+        fp32 = trace(original, Path(scratch))
+
+    # A folder is named without its path, so that moving it does not outdate stored vectors.
+    name = Path(source).name if Path(source).is_dir() else source
+    prompts = original.query_prompt, original.passage_prompt
+    for precision, model in _candidates(fp32):
+        _save(model, folder)
+        identity = f"{name}@{_digest(folder, repr(prompts))}:{precision}"
+        Manifest(identity, expected.shape[1], *prompts).write(folder)
+        if agrees(role, Network(folder).run(samples(role), original.query_prompt), expected):
+            return
+    raise ModelUnavailable("its ONNX export does not give the answers that the model gives")
+
+
+def _candidates(fp32: onnx.ModelProto) -> Iterator[tuple[str, onnx.ModelProto]]:
+    yield "int8", quantize(fp32, bits=8)
+    # x86 without VNNI sums pairs of products in 16 bits, which full 8-bit weights overflow.
+    yield "int7", quantize(fp32, bits=7)
+    yield "fp32", fp32
+
+
+def _save(model: onnx.ModelProto, folder: Path) -> None:
+    """Weights go in a file of their own, which onnxruntime maps instead of copying."""
+    (folder / WEIGHTS_FILE).unlink(missing_ok=True)
+    onnx.save(model, folder / GRAPH_FILE, save_as_external_data=True, location=WEIGHTS_FILE)
+
+
+def _digest(folder: Path, prompts: str) -> str:
+    digest = hashlib.sha256(prompts.encode())
+    for name in (GRAPH_FILE, WEIGHTS_FILE, TOKENIZER_FILE):
+        with (folder / name).open("rb") as file:
+            digest.update(hashlib.file_digest(file, "sha256").digest())
+    return digest.hexdigest()[:12]
