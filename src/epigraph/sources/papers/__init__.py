@@ -1,0 +1,1 @@
+"""Readers for PDF, HTML and .docx files, and the `.bib` entries that describe them."""

@@ -1,0 +1,124 @@
+"""Reads a PDF's text in reading order, with page numbers and metadata."""
+
+import re
+import threading
+from contextlib import closing
+from datetime import datetime
+from itertools import groupby
+
+import pypdfium2 as pdfium
+from pypdfium2 import raw
+
+from epigraph.sources.document import Document, Unreadable
+from epigraph.sources.papers.metadata import described, parse_time, split_authors
+from epigraph.sources.papers.typeset.blocks import blocks_of_pages
+from epigraph.sources.papers.typeset.glyphs import read_glyphs
+from epigraph.sources.papers.typeset.lines import Page, fragments_of
+
+MAX_PAGES = 10_000
+MAX_PAGE_CHARACTERS = 200_000
+MAX_CHARACTERS = 30_000_000
+
+_OCR = "add a text layer with OCR, for example with ocrmypdf"
+_DATE = re.compile(
+    r"(?:D:)?(\d{4})(\d\d)?(\d\d)?(\d\d)?(\d\d)?(\d\d)?(?:Z.*|([+-]\d\d)'?(\d\d)?'?)?"
+)
+# A few symbols without a known character are usual in formulas.
+_MIN_GARBLED_GLYPHS = 20
+_MIN_GARBLED_SHARE = 0.2
+
+# PDFium has global state, so every call is made under this lock, closing included. Its objects
+# are closed here rather than left to the garbage collector, which runs on any thread.
+_PDFIUM = threading.Lock()
+
+_NO_TEXT = f"no text was found on {{}}; if scanned, {_OCR}"
+_GARBLED = f"a font on {{}} does not say which characters it draws; {_OCR}"
+_BROKEN = "{} could not be read; get a fresh copy of the file"
+
+
+def read_pdf(data: bytes) -> Document:
+    """Read paragraphs and headings. Pages that gave no text are named in `problems`."""
+    with _PDFIUM, closing(_open(data)) as pdf:
+        pages, troubles = _read_pages(pdf)
+        title, author, created = (_field(pdf, key) for key in ("Title", "Author", "CreationDate"))
+    problems = tuple(trouble.format(_page_list(numbers)) for trouble, numbers in troubles.items())
+    if not any(page.fragments for page in pages):
+        if set(troubles) <= {_NO_TEXT}:
+            raise Unreadable(f"it has no text and is probably a scan; {_OCR}")
+        raise Unreadable("; ".join(problems))
+    document = Document(blocks_of_pages(pages), problems=problems)
+    return described(document, title, split_authors(author), _parse_date(created))
+
+
+def _open(data: bytes) -> pdfium.PdfDocument:
+    try:
+        return pdfium.PdfDocument(data)
+    except pdfium.PdfiumError as error:
+        if error.err_code in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY):
+            raise Unreadable("it is encrypted; save a copy without the password") from None
+        raise Unreadable("it is damaged or is not a PDF; get a fresh copy") from None
+
+
+def _read_pages(pdf: pdfium.PdfDocument) -> tuple[list[Page], dict[str, list[int]]]:
+    if len(pdf) > MAX_PAGES:
+        raise Unreadable(f"it has more than {MAX_PAGES:,} pages; split it")
+    pages = []
+    troubles: dict[str, list[int]] = {}
+    characters = 0
+    for number in range(1, len(pdf) + 1):
+        try:
+            with closing(pdf[number - 1]) as page, closing(page.get_textpage()) as text:
+                characters += text.count_chars()
+                _check_size(number, text.count_chars(), characters)
+                glyphs, unknown = read_glyphs(text)
+                _, bottom, _, top = page.get_bbox()
+                is_blank = raw.FPDFPage_CountObjects(page) == 0
+        except pdfium.PdfiumError:
+            troubles.setdefault(_BROKEN, []).append(number)
+            continue
+        fragments = fragments_of(glyphs)
+        pages.append(Page(number, -top, -bottom, fragments))
+        is_garbled = unknown > max(_MIN_GARBLED_GLYPHS, _MIN_GARBLED_SHARE * len(glyphs))
+        if is_garbled or (unknown and not fragments):
+            troubles.setdefault(_GARBLED, []).append(number)
+        elif not fragments and not is_blank:
+            troubles.setdefault(_NO_TEXT, []).append(number)
+    return pages, troubles
+
+
+def _check_size(number: int, on_page: int, so_far: int) -> None:
+    if on_page > MAX_PAGE_CHARACTERS:
+        raise Unreadable(
+            f"page {number} has more than {MAX_PAGE_CHARACTERS:,} characters; remove that page"
+        )
+    if so_far > MAX_CHARACTERS:
+        raise Unreadable(f"it has more than {MAX_CHARACTERS:,} characters; split it")
+
+
+def _field(pdf: pdfium.PdfDocument, key: str) -> str:
+    try:
+        return str(pdf.get_metadata_value(key)).replace("\0", "")
+    except UnicodeDecodeError:
+        return ""
+
+
+def _parse_date(field: str) -> datetime | None:
+    if not (date := _DATE.fullmatch(field.strip())):
+        return parse_time(field)
+    year, month, day, hour, minute, second, zone_hours, zone_minutes = date.groups()
+    return parse_time(
+        f"{year}-{month or '01'}-{day or '01'}T{hour or '00'}:{minute or '00'}:{second or '00'}"
+        f"{zone_hours or '+00'}:{zone_minutes or '00'}"
+    )
+
+
+def _page_list(numbers: list[int]) -> str:
+    """
+    >>> _page_list([2, 3, 4, 9])
+    'pages 2–4, 9'
+    """
+    spans = []
+    for _, run in groupby(enumerate(numbers), lambda pair: pair[1] - pair[0]):
+        first, *rest = (number for _, number in run)
+        spans.append(f"{first}–{rest[-1]}" if rest else str(first))
+    return f"{'pages' if len(numbers) > 1 else 'page'} {', '.join(spans)}"
