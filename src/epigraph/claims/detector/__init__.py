@@ -1,0 +1,1 @@
+"""Decides whether two claims contradict each other. Start at `judge`."""
