@@ -1,0 +1,40 @@
+"""The formats that can be read, by file suffix."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from os.path import splitext
+from pkgutil import resolve_name
+
+from epigraph.sources.document import Document
+from epigraph.sources.limits import MAX_FILE_BYTES, MAX_NOTE_BYTES
+
+
+@dataclass(frozen=True, slots=True)
+class Format:
+    """`reader` is a name, so that a parser is imported only once a file needs it."""
+
+    reader: str
+    max_bytes: int
+
+    def read(self, data: bytes) -> Document:
+        reader: Callable[[bytes], Document] = resolve_name(f"{__package__}.{self.reader}")
+        return reader(data)
+
+
+_MARKDOWN = Format("markdown.reader:read_markdown", MAX_NOTE_BYTES)
+_HTML = Format("papers.html:read_html", MAX_FILE_BYTES)
+
+FORMATS = {
+    ".md": _MARKDOWN,
+    ".markdown": _MARKDOWN,
+    ".txt": Format("plain:read_plain", MAX_NOTE_BYTES),
+    ".jsonl": Format("jsonl:read_jsonl", MAX_FILE_BYTES),
+    ".pdf": Format("papers.pdf:read_pdf", MAX_FILE_BYTES),
+    ".html": _HTML,
+    ".htm": _HTML,
+    ".docx": Format("papers.docx:read_docx", MAX_FILE_BYTES),
+}
+
+
+def format_of(name: str) -> Format | None:
+    return FORMATS.get(splitext(name)[1].lower())  # noqa: PTH122 (a Path for each name is slow)

@@ -1,0 +1,1 @@
+"""Markdown as Obsidian, Logseq and static sites write it."""

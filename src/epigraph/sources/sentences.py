@@ -1,0 +1,27 @@
+"""Where sentences start and end."""
+
+import re
+
+import sentencex
+
+_SOFT_BREAK = re.compile(r"(?<!\n)\n(?!\n)")
+
+
+def sentence_spans(text: str) -> list[tuple[int, int]]:
+    r"""The start and end of each sentence, without the space around it.
+
+    A blank line ends a sentence; a single line break does not.
+
+    >>> sentence_spans("Dr. Lee left\nearly. 我们明天迁移。好。")
+    [(0, 19), (20, 27), (27, 29)]
+    """
+    flowed = _SOFT_BREAK.sub(" ", text) if "\n" in text else text
+    spans = []
+    # The English rules know every script's full stops; they differ only in abbreviations.
+    for found in sentencex.get_sentence_boundaries("en", flowed):
+        start, end = found["start_index"], found["end_index"]
+        sentence = text[start:end].lstrip()
+        if sentence:
+            start = end - len(sentence)
+            spans.append((start, start + len(sentence.rstrip())))
+    return spans

@@ -1,0 +1,32 @@
+"""Bytes to text, and text that every store and syntax can hold."""
+
+import re
+
+from epigraph.sources.document import Unreadable
+
+_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+_TERMINAL_COLOUR = re.compile(r"\x1b\[[0-9;]{0,40}m")
+_CARRIAGE_RETURN = re.compile(r"\r\n?")
+
+
+def decode(data: bytes) -> str:
+    """Read UTF-8, with or without a BOM; every line of the result ends in a bare newline."""
+    try:
+        text = data.decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        raise Unreadable("it is not UTF-8 text; save it again as UTF-8") from error
+    if "\x00" in text:
+        raise Unreadable("it holds NUL bytes, as UTF-16 and binary files do; save it as UTF-8 text")
+    return _CARRIAGE_RETURN.sub("\n", text) if "\r" in text else text
+
+
+def clean(text: str) -> str:
+    r"""Remove lone surrogates and what XML 1.0 cannot hold. Words and lines stay apart.
+
+    >>> clean("one\x0ctwo\x00 \x1b[31mthree\ud800")
+    'one two three'
+    """
+    if text.isprintable() or not _NOT_XML.search(text):
+        return text
+    text = _TERMINAL_COLOUR.sub("", text)
+    return _NOT_XML.sub(lambda found: " " if found[0].isspace() else "", text)

@@ -1,0 +1,163 @@
+"""Finds the files to read under a folder."""
+
+import os
+import re
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from pathspec import GitIgnoreSpec
+
+from epigraph.api.errors import UsageError
+from epigraph.sources.formats import format_of
+
+OUTPUT_MARKER = ".epigraph-output"
+
+_IGNORE_FILES = (".gitignore", ".epigraphignore")  # the later one overrules
+_TOOL_FOLDERS = {".obsidian", ".git", ".trash", ".stversions", "node_modules"}
+_LOGSEQ_COPIES = {"bak", "version-files", ".recycle"}
+# AppleDouble, Emacs, Word and LibreOffice. Other temporary files end in no supported suffix.
+_TEMPORARY_PREFIXES = ("._", ".#", "~$", ".~")
+_ICLOUD_PLACEHOLDER = re.compile(r"\.(.+)\.icloud", re.DOTALL)
+_UNDECODED_BYTE = re.compile("[\ud800-\udfff]")
+
+# The patterns of each ignore file above a folder, with the length of its own folder's path.
+_Rules = tuple[tuple[int, GitIgnoreSpec], ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Listing:
+    """`unavailable` holds files and folders that cannot be read just now; so does `skipped`."""
+
+    files: list[Path] = field(default_factory=list)
+    skipped: list[tuple[Path, str]] = field(default_factory=list)
+    unavailable: list[Path] = field(default_factory=list)
+
+
+def is_supported(path: Path) -> bool:
+    return format_of(path.name) is not None
+
+
+def find_files(root: Path) -> Listing:
+    """List the supported files under `root`, sorted. Raises `UsageError` if it cannot be listed."""
+    walk = _Walk(root)
+    try:
+        walk.visit(root, "", ())
+    except OSError as error:
+        raise UsageError(
+            f"Cannot read {error.filename or root}: {error.strerror}. "
+            "Check the path, its permissions, and that its drive is mounted."
+        ) from error
+    while walk.folders:
+        folder, prefix, rules = walk.folders.pop()
+        try:
+            walk.visit(folder, prefix, rules)
+        except OSError as error:
+            walk.postpone(folder, f"it cannot be read just now ({error.strerror})")
+    walk.add_linked_files()
+    found = walk.listing
+    return Listing(sorted(found.files), sorted(found.skipped), sorted(found.unavailable))
+
+
+class _Walk:
+    def __init__(self, root: Path) -> None:
+        self.root = root
+        self.real_root = Path(os.path.realpath(root))
+        self.listing = Listing()
+        self.folders: list[tuple[Path, str, _Rules]] = []
+        self.links: list[Path] = []
+
+    def visit(self, folder: Path, prefix: str, rules: _Rules) -> None:
+        """List one folder, whose path from the root is `prefix`."""
+        with os.scandir(folder) as found:
+            entries = {entry.name: entry for entry in found}
+        if OUTPUT_MARKER in entries:
+            return
+        for name in _IGNORE_FILES:
+            if name in entries and entries[name].is_file():
+                rules = (*rules, (len(prefix), _patterns_in(folder / name)))
+        for name, entry in entries.items():
+            if entry.is_dir(follow_symlinks=False):
+                inner = f"{prefix}{name}/"
+                wanted = not _is_tool_folder(folder, name) and not _is_ignored(inner, rules)
+                if wanted and self._has_valid_name(folder / name):
+                    self.folders.append((folder / name, inner, rules))
+            elif placeholder := _ICLOUD_PLACEHOLDER.fullmatch(name):
+                name = placeholder[1]
+                if (
+                    format_of(name)
+                    and name not in entries
+                    and not _is_ignored(prefix + name, rules)
+                ):
+                    self.postpone(folder / name, "it is in iCloud and has not been downloaded")
+            elif (
+                (format_of(name) or (entry.is_symlink() and os.path.isdir(entry)))  # noqa: PTH112
+                and not name.startswith(_TEMPORARY_PREFIXES)
+                and not _is_tool_folder(folder, name)
+                and not _is_ignored(prefix + name, rules)
+            ):
+                self._add(folder / name, entry)
+
+    def _add(self, path: Path, entry: os.DirEntry[str]) -> None:
+        if not self._has_valid_name(path):
+            return
+        if entry.is_symlink():
+            self.links.append(path)
+        elif entry.is_file():
+            self.listing.files.append(path)
+        else:
+            self._skip(path, "it is not a regular file; save its content to one")
+
+    def add_linked_files(self) -> None:
+        """Follow a link only to a file in the vault that has no readable name of its own."""
+        followed: set[Path] = set()
+        for link in sorted(self.links):
+            target = Path(os.path.realpath(link))
+            if not target.is_relative_to(self.real_root):
+                self._skip(link, "it links outside the folder; ingest its target separately")
+            elif not os.path.exists(target):  # noqa: PTH110 (Path.exists can raise)
+                self._skip(link, "it is a link to nothing, or a loop; repair or remove it")
+            elif target.is_file() and not is_supported(target) and target not in followed:
+                followed.add(target)
+                self.listing.files.append(link)
+            elif not target.is_file() and not target.is_dir():
+                self._skip(link, "it links to no regular file; save its content to one")
+
+    def postpone(self, path: Path, cause: str) -> None:
+        self.listing.unavailable.append(path)
+        self._skip(path, f"{cause}; it will be tried again")
+
+    def _has_valid_name(self, path: Path) -> bool:
+        if not _UNDECODED_BYTE.search(path.name):
+            return True
+        printable = os.fsencode(path.name).decode(errors="backslashreplace")
+        self._skip(path.with_name(printable), "its name is not valid UTF-8; rename it")
+        return False
+
+    def _skip(self, path: Path, reason: str) -> None:
+        self.listing.skipped.append((path, reason))
+
+
+def _is_tool_folder(parent: Path, name: str) -> bool:
+    return name in _TOOL_FOLDERS or (name in _LOGSEQ_COPIES and parent.name == "logseq")
+
+
+def _patterns_in(path: Path) -> GitIgnoreSpec:
+    # Git matches bytes, and passes over a line that is no pattern.
+    lines = path.read_text(encoding="utf-8-sig", errors="surrogateescape").split("\n")
+    return GitIgnoreSpec.from_lines(filter(_is_pattern, lines), backend="simple")
+
+
+def _is_pattern(line: str) -> bool:
+    try:
+        GitIgnoreSpec.from_lines([line], backend="simple")
+    except (ValueError, re.error):
+        return False
+    return True
+
+
+def _is_ignored(path: str, rules: _Rules) -> bool:
+    for start, patterns in reversed(rules):
+        ignored = patterns.check_file(path[start:]).include
+        if ignored is not None:
+            return ignored
+    return False
