@@ -1,0 +1,94 @@
+"""How an operation is declared. The CLI, MCP, HTTP and the reference all read this registry."""
+
+import functools
+import inspect
+from collections.abc import Callable
+from dataclasses import dataclass
+from types import NoneType, UnionType
+from typing import Any, Literal, TypeVar, Union, cast, get_args, get_origin
+
+Method = TypeVar("Method", bound=Callable[..., Any])
+
+
+@dataclass(frozen=True)
+class Parameter:
+    name: str
+    annotation: Any
+    help: str
+    default: Any
+    positional: bool
+
+    @property
+    def required(self) -> bool:
+        return self.default is inspect.Parameter.empty
+
+    @property
+    def kind(self) -> Any:
+        """The annotation without its `| None`."""
+        if get_origin(self.annotation) in (Union, UnionType):
+            return next(each for each in get_args(self.annotation) if each is not NoneType)
+        return self.annotation
+
+    @property
+    def many(self) -> bool:
+        return get_origin(self.kind) is list
+
+    @property
+    def item(self) -> Any:
+        return get_args(self.kind)[0] if self.many else self.kind
+
+    @property
+    def choices(self) -> tuple[str, ...] | None:
+        return get_args(self.kind) if get_origin(self.kind) is Literal else None
+
+
+@dataclass(frozen=True)
+class Operation:
+    name: str
+    doc: str
+    parameters: tuple[Parameter, ...]
+    command: str
+    action: str | None
+
+    @property
+    def summary(self) -> str:
+        return self.doc.partition("\n")[0]
+
+
+OPERATIONS: dict[str, Operation] = {}
+
+
+def operation(*, action: str | None, command: str | None = None) -> Callable[[Method], Method]:
+    """Declare an operation, and make the method call it.
+
+    `action` is its name over MCP; with None, only the person may call it. `command` makes it a
+    variant of another CLI command, chosen by giving its first parameter as an option.
+    """
+
+    def declare(method: Method) -> Method:
+        signature = inspect.signature(method)
+        _, *declared = signature.parameters.values()
+        name = method.__name__
+        OPERATIONS[name] = Operation(
+            name,
+            inspect.getdoc(method) or "",
+            tuple(map(_parameter, declared)),
+            command or name,
+            action,
+        )
+
+        @functools.wraps(method)
+        def call(self: Any, *args: Any, **kwargs: Any) -> Any:
+            arguments = signature.bind(self, *args, **kwargs).arguments
+            del arguments["self"]
+            return self.call(name, arguments)
+
+        return cast(Method, call)
+
+    return declare
+
+
+def _parameter(declared: inspect.Parameter) -> Parameter:
+    annotation, help_text = get_args(declared.annotation)
+    positional = declared.kind is not declared.KEYWORD_ONLY
+    return Parameter(declared.name, annotation, help_text, declared.default, positional)

@@ -1,0 +1,155 @@
+"""Every operation, declared once. `service/handlers` has a function of the same name for each."""
+
+# mypy: disable-error-code="empty-body"
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+from epigraph.api import results
+from epigraph.api.declaration import operation
+
+Mode = Literal["hybrid", "fast", "rerank"]
+Scope = Literal["project", "global"]
+
+ModeOption = Annotated[
+    Mode, "fast fuses keywords and vectors; hybrid adds the cross-encoder; rerank gives it more"
+]
+TopK = Annotated[int, "how many hits, at most 1000"]
+AsOf = Annotated[str | None, "only what was said up to this ISO 8601 date or time"]
+
+
+class Operations:
+    @operation(action="ingest")
+    def ingest(
+        self, paths: Annotated[list[Path], "folders, or single notes, papers and .jsonl files"]
+    ) -> results.IngestResult:
+        """Read files into the graph and make them searchable.
+
+        Only what changed is read again. A file that has left a folder is retired.
+        """
+
+    @operation(action="search")
+    def search(
+        self,
+        query: Annotated[str, "words or a question"],
+        *,
+        mode: ModeOption = "hybrid",
+        top_k: TopK = 10,
+        as_of: AsOf = None,
+    ) -> results.SearchResult:
+        """Find passages and remembered claims."""
+
+    @operation(action=None, command="search")
+    def search_batch(
+        self,
+        batch: Annotated[Path, 'run each line {"id", "text"} of this JSON Lines file'],
+        *,
+        mode: ModeOption = "hybrid",
+        top_k: TopK = 10,
+        as_of: AsOf = None,
+    ) -> list[results.BatchAnswer]:
+        """Run many searches."""
+
+    @operation(action="night_shift")
+    def shift(
+        self,
+        vault: Annotated[Path, "a folder of notes"],
+        *,
+        out: Annotated[
+            Path | None, "also put the briefing, threads and frictions in this folder"
+        ] = None,
+    ) -> results.ShiftResult:
+        """Turn notes into claims, links, contradictions, threads and a briefing.
+
+        It ingests the vault, then works through all that has come in since the last shift.
+        """
+
+    @operation(action="contradictions")
+    def contradictions(
+        self, *, top_k: Annotated[int | None, "only this many"] = None
+    ) -> results.ContradictionsResult:
+        """List the open contradictions, likeliest first."""
+
+    @operation(action="judge_pairs", command="contradictions")
+    def judge_pairs(
+        self,
+        pairs: Annotated[Path, 'judge each line {"id", "a", "b"} of this JSON Lines file'],
+    ) -> list[results.PairVerdict]:
+        """Say whether pairs of sentences contradict each other. Stores nothing."""
+
+    @operation(action="remember")
+    def remember(
+        self,
+        text: Annotated[str, "one claim, in words that stand alone"],
+        *,
+        scope: Annotated[
+            Scope | None, "where it applies; by default the current git project, else everywhere"
+        ] = None,
+    ) -> results.RememberResult:
+        """Store a claim, and say what it conflicts with or repeats."""
+
+    @operation(action="retire")
+    def retire(
+        self,
+        node_id: Annotated[
+            str, "the id of a claim or contradiction, or the path of a file or folder that is gone"
+        ],
+    ) -> results.RetireResult:
+        """Take something out of use for good. It stays in the graph as history.
+
+        An agent can retire only the claims that it remembered itself.
+        """
+
+    @operation(action=None)
+    def forget(
+        self,
+        target: Annotated[str, "the path of a file or folder, or the id of a source or memo"],
+        *,
+        yes: Annotated[bool, "confirm: this cannot be undone"] = False,
+    ) -> results.ForgetResult:
+        """Erase a source or a remembered claim, and all that came from it.
+
+        Your own file is not touched. Folder scans leave it out until you ingest it by name.
+        """
+
+    @operation(action="node")
+    def node(self, node_id: Annotated[str, "an IRI from any result"]) -> results.NodeResult:
+        """Show all that is known of one thing, with its provenance."""
+
+    @operation(action="sparql")
+    def sparql(
+        self, query: Annotated[str, "a query; eg:, prov:, skos: and the W3C prefixes are known"]
+    ) -> results.SparqlResult:
+        """Run a read-only SPARQL query on the graph and the ontology."""
+
+    @operation(action="query")
+    def query(
+        self,
+        name: Annotated[str | None, "which query; leave it out to list them"] = None,
+        *,
+        param: Annotated[list[str] | None, "NAME=VALUE for one of its parameters"] = None,
+    ) -> results.SparqlResult:
+        """Run one of the named SPARQL queries."""
+
+    @operation(action=None)
+    def export(
+        self, file: Annotated[Path, "ends in .ttl, .nt, .rdf, .owl or .jsonld"]
+    ) -> results.ExportResult:
+        """Write the ontology and the graph to one file."""
+
+    @operation(action="check")
+    def check(self) -> results.CheckResult:
+        """Run pySHACL and HermiT on the whole graph."""
+
+    @operation(action="status")
+    def status(self) -> results.StatusResult:
+        """Show the service, what the graph holds, and the running jobs."""
+
+    @operation(action="job")
+    def job(
+        self,
+        job_id: Annotated[str | None, "which job; leave it out to list them"] = None,
+        *,
+        cancel: Annotated[bool, "stop it; what it has committed stays"] = False,
+    ) -> results.JobsResult:
+        """Show the progress or the result of long work, or cancel it."""

@@ -1,0 +1,156 @@
+"""What operations return. Each result is plain JSON: the same in Python, `--json` and MCP."""
+
+from typing import Any, Literal, TypedDict
+
+Verdict = Literal["contradiction", "update", "none", "undecided"]
+
+
+class Hit(TypedDict):
+    id: str
+    source: str | None
+    record: str | None
+    text: str
+    line: int | None
+    page: int | None
+    time: str | None
+    time_bucket: int
+    score: float
+    title: str | None
+    heading: str | None
+    time_origin: str | None
+
+
+class FileProblem(TypedDict):
+    path: str
+    reason: str
+
+
+class IngestResult(TypedDict):
+    added: int
+    updated: int
+    unchanged: int
+    retired: int
+    skipped: list[FileProblem]
+    warnings: list[FileProblem]
+    unchecked: list[str]
+    failed: list[str]
+
+
+class SearchResult(TypedDict):
+    id: str
+    hits: list[Hit]
+    ms: float
+    scored_by: list[str]
+    notes: list[str]
+
+
+class ShiftResult(TypedDict):
+    sources: int
+    claims: int
+    links: int
+    contradictions: int
+    threads: int
+    skipped: list[FileProblem]
+    warnings: list[FileProblem]
+    unchecked: list[str]
+    failed: list[str]
+    briefing: str
+    text: str
+
+
+class Finding(TypedDict):
+    id: str
+    verdict: Verdict
+    score: float
+    reason: str
+    a: Hit
+    b: Hit
+
+
+class ContradictionsResult(TypedDict):
+    findings: list[Finding]
+
+
+class PairVerdict(TypedDict):
+    id: str | int
+    verdict: Verdict
+    score: float
+    reason: str
+
+
+class BatchAnswer(TypedDict):
+    id: str | int
+    hits: list[Hit]
+    ms: float
+    notes: list[str]
+
+
+class RememberResult(TypedDict):
+    id: str
+    project: str | None
+    conflicts: list[Hit]
+    repeats: list[Hit]
+    unchecked: list[str]
+
+
+class RetireResult(TypedDict):
+    retired: int
+
+
+class ForgetResult(TypedDict):
+    erased: int
+
+
+class CheckResult(TypedDict):
+    conforms: bool
+    consistent: bool | None
+    problems: list[str]
+
+
+class ExportResult(TypedDict):
+    path: str
+    triples: int
+
+
+class NodeResult(TypedDict):
+    id: str
+    facts: dict[str, list[Any]]
+    referenced_by: dict[str, list[str]]
+    provenance: dict[str, dict[str, list[Any]]]
+
+
+class JobState(TypedDict):
+    id: str
+    operation: str
+    state: Literal["running", "done", "failed", "cancelled"]
+    progress: str
+    result: Any
+    error: dict[str, str] | None
+
+
+class JobsResult(TypedDict):
+    jobs: list[JobState]
+
+
+class Totals(TypedDict):
+    sources: int
+    claims: int
+    links: int
+    contradictions: int
+    threads: int
+
+
+class StatusResult(Totals):
+    pid: int
+    triples: int
+    format: int
+    workspace: str
+    project: str | None
+    embedder: str | None
+    waiting_for_vectors: int
+    gate_seconds: float
+    jobs: list[JobState]
+
+
+# The W3C SPARQL JSON results format, or {"turtle": …} for CONSTRUCT and DESCRIBE.
+SparqlResult = dict[str, Any]

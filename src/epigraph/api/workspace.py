@@ -1,0 +1,93 @@
+"""The Python interface: a thin client of the workspace's service."""
+
+import os
+from collections.abc import Callable, Iterable, Mapping
+from pathlib import Path
+from typing import Any, Self
+
+from epigraph.api import errors
+from epigraph.api.connection import Connection
+from epigraph.api.operations import Operations
+from epigraph.api.results import JobState
+from epigraph.api.settings import workspace_folder
+
+POLL_SECONDS = 0.5
+StrPath = str | os.PathLike[str]
+
+
+class Workspace(Operations):
+    """Each operation is a method. Failures raise `EpigraphError` or one of its subclasses."""
+
+    def __init__(
+        self,
+        folder: Path,
+        agent: str | None,
+        allow: list[Path],
+        on_progress: Callable[[str], None] | None,
+    ) -> None:
+        self.folder = folder
+        self._agent = agent
+        self._allow = allow
+        self._on_progress = on_progress
+        self._connection = Connection(folder, "person" if agent is None else "agent")
+
+    @classmethod
+    def open(
+        cls,
+        path: StrPath | None = None,
+        *,
+        agent: str | None = None,
+        allow: Iterable[StrPath] = (),
+        on_progress: Callable[[str], None] | None = None,
+    ) -> Self:
+        """Use a workspace, which is created and served on the first call.
+
+        With `agent`, calls are made as that agent and with an agent's rights. It may then read
+        under the `allow` folders, besides those that the user has ingested.
+        """
+        allowed = [Path(folder).expanduser().resolve() for folder in allow]
+        return cls(workspace_folder(path), agent, allowed, on_progress)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        """Nothing is held open. The service may have other clients, and exits when idle."""
+
+    def stop(self) -> bool:
+        """End the service, cancelling its jobs. Returns whether one was running."""
+        return self._connection.stop()
+
+    def call(self, name: str, arguments: Mapping[str, Any]) -> Any:
+        """Run an operation to its end. An interrupt cancels it."""
+        job = self.start(name, arguments, wait=POLL_SECONDS)
+        try:
+            while job["state"] == "running":
+                if self._on_progress and job["progress"]:
+                    self._on_progress(job["progress"])
+                job = self.wait(job["id"], POLL_SECONDS)
+        except KeyboardInterrupt:
+            self.job(job["id"], cancel=True)
+            raise
+        return outcome(job)
+
+    def start(self, name: str, arguments: Mapping[str, Any], wait: float = 0) -> JobState:
+        """Begin an operation as a job, and wait at most that many seconds for it."""
+        body = {"arguments": dict(arguments), **self._envelope(wait)}
+        job: JobState = self._connection.send(f"/operations/{name}", body)
+        return job
+
+    def wait(self, job_id: str, seconds: float) -> JobState:
+        body = {"arguments": {"job_id": job_id}, **self._envelope(seconds)}
+        job: JobState = self._connection.follow_up("/wait", body)
+        return job
+
+    def _envelope(self, wait: float) -> dict[str, Any]:
+        return {"agent": self._agent, "allow": self._allow, "cwd": Path.cwd(), "wait": wait}
+
+
+def outcome(job: JobState) -> Any:
+    """A finished job's result, or its error raised."""
+    if job["error"]:
+        raise getattr(errors, job["error"]["kind"])(job["error"]["message"])
+    return job["result"]

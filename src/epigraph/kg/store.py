@@ -1,0 +1,119 @@
+"""The embedded store. Anyone may read it; only `reasoning.graph.Graph` writes."""
+
+import shutil
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
+from typing import Any, cast
+
+import pyoxigraph
+from pyoxigraph import DefaultGraph, NamedNode, Quad, QuerySolutions, RdfFormat, Triple, Variable
+
+from epigraph.kg.node import Node
+from epigraph.kg.queries import load_query
+from epigraph.kg.terms import Description, Fact, Subject, Term, Value, mint, to_python, to_term
+from epigraph.kg.vocabulary import EG, GATE
+
+GraphName = NamedNode | DefaultGraph
+Graphs = Mapping[GraphName, Iterable[Fact]]
+
+DATA = DefaultGraph()
+ONTOLOGY = GATE.ontology
+
+
+class Store:
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._rewritten = folder.with_suffix(".rewritten")
+        self._replaced = folder.with_suffix(".replaced")
+        self._open()
+
+    def _open(self) -> None:
+        """Open the store, finishing or undoing a rewrite that was cut short."""
+        if self._replaced.exists() and not self._folder.exists():
+            self._rewritten.rename(self._folder)
+        for leftover in filter(Path.exists, (self._rewritten, self._replaced)):
+            shutil.rmtree(leftover)
+        self._quads = pyoxigraph.Store(self._folder)
+
+    def close(self) -> None:
+        del self._quads  # pyoxigraph releases its lock when the last reference goes.
+
+    def describe(self, node: Subject, graph: GraphName = DATA) -> Description:
+        description: Description = {}
+        for quad in self._quads.quads_for_pattern(node, None, None, graph):
+            description.setdefault(quad.predicate, set()).add(cast(Term, quad.object))
+        return description
+
+    def node(self, iri: NamedNode) -> Node:
+        return Node(iri, self.describe(iri))
+
+    def value(self, node: NamedNode, predicate: NamedNode) -> Any:
+        """One value of a property, or None; cheaper than reading the whole node."""
+        for quad in self._quads.quads_for_pattern(node, predicate, None, DATA):
+            return to_python(cast(Term, quad.object))
+        return None
+
+    def is_active(self, node: NamedNode) -> bool:
+        return Quad(node, EG.status, EG.active) in self._quads
+
+    def subjects(self, predicate: NamedNode, value: Value) -> list[NamedNode]:
+        quads = self._quads.quads_for_pattern(None, predicate, to_term(value), DATA)
+        return [subject for quad in quads if isinstance(subject := quad.subject, NamedNode)]
+
+    def active_subjects(self, predicate: NamedNode, value: Value) -> list[NamedNode]:
+        return list(filter(self.is_active, self.subjects(predicate, value)))
+
+    def facts(
+        self,
+        predicate: NamedNode | None = None,
+        value: Term | None = None,
+        graph: GraphName = DATA,
+    ) -> Iterator[Fact]:
+        for quad in self._quads.quads_for_pattern(None, predicate, value, graph):
+            yield cast(Fact, (quad.subject, quad.predicate, quad.object))
+
+    def select(self, name: str, **parameters: Value) -> list[dict[str, Any]]:
+        """Run a named query. Literals come back as Python values."""
+        bound: dict[Variable, Any] = {Variable(k): to_term(v) for k, v in parameters.items()}
+        solutions = self._quads.query(load_query(name), substitutions=bound)
+        assert isinstance(solutions, QuerySolutions)
+        names = [variable.value for variable in solutions.variables]
+        return [dict(zip(names, map(to_python, row), strict=True)) for row in solutions]
+
+    def unused_iri(self, kind: str, *key: object) -> NamedNode:
+        """The IRI for a key. One that a retired record holds is never given out again."""
+        generation = 0
+        while self.value(iri := mint(kind, *key, generation), EG.status) is not None:
+            generation += 1
+        return iri
+
+    def write(self, removed: Graphs, added: Graphs, cleared: Iterable[NamedNode] = ()) -> None:
+        """Apply all of it in one transaction. pyoxigraph offers that only as an update."""
+        steps = [f"CLEAR SILENT GRAPH {graph}" for graph in cleared]
+        steps += [f"DELETE DATA {{{_data(removed)}}}", f"INSERT DATA {{{_data(added)}}}"]
+        self._quads.update(";".join(steps))
+
+    def checkpoint(self, folder: Path) -> None:
+        """Make a copy that another process can open; on one file system it is hard links."""
+        self._quads.backup(folder)
+
+    def rewrite(self) -> None:
+        """Copy what is left into new files. Removed text stays in the old ones until then."""
+        copy = pyoxigraph.Store(self._rewritten)
+        copy.bulk_extend(self._quads)
+        copy.flush()
+        del copy
+        self.close()
+        self._folder.rename(self._replaced)
+        self._open()
+
+
+def ntriples(facts: Iterable[Fact]) -> bytes:
+    triples = (Triple(*fact) for fact in facts)
+    return pyoxigraph.serialize(triples, format=RdfFormat.N_TRIPLES) or b""
+
+
+def _data(graphs: Graphs) -> str:
+    """The library's own serialisation, so that no value can be read as syntax."""
+    blocks = {name: ntriples(facts).decode() for name, facts in graphs.items()}
+    return " ".join(b if name == DATA else f"GRAPH {name} {{{b}}}" for name, b in blocks.items())

@@ -1,0 +1,126 @@
+"""The one write path: change → rules → protections → SHACL → HermiT → atomic commit → indexes."""
+
+import threading
+import time
+from collections.abc import Callable
+from contextlib import suppress
+
+
+from pyoxigraph import BlankNode, NamedNode
+
+from epigraph.api.errors import Refused, UsageError
+from epigraph.kg.change import Change
+from epigraph.kg.node import Node
+from epigraph.kg.schema import Schema
+from epigraph.kg.store import DATA, ONTOLOGY, Store
+from epigraph.kg.terms import Fact, Value, now, to_term
+from epigraph.kg.vocabulary import EG, GATE, PROV
+from epigraph.reasoning.draft import Draft
+from epigraph.reasoning.gate import Gate, Objection, Summary
+from epigraph.reasoning.hermit.client import Hermit, Undecided
+from epigraph.reasoning.profiles import load_profile
+from epigraph.reasoning.protections import breaches
+from epigraph.reasoning.rules import apply_rules
+
+FORMAT = 1
+REASONS_SHOWN = 10
+
+
+class Graph:
+    """A store behind its gate. Hold `lock` to keep what you read true until you commit."""
+
+    def __init__(self, store: Store, schema: Schema, hermit: Hermit) -> None:
+        self.store = store
+        self.schema = schema
+        self.hermit = hermit
+        self.lock = threading.RLock()
+        self.listeners: list[Callable[[Draft], None]] = []
+        self.gate_seconds = 0.0
+        self._gate = Gate(schema, hermit)
+        if (found := self._state[GATE.format]) not in (None, FORMAT):
+            raise UsageError(
+                f"This workspace has format {found}, and this Epigraph reads format {FORMAT}. "
+                "Upgrade Epigraph; the workspace was not changed."
+            )
+        if self._state[GATE.schema] != schema.fingerprint:
+            self._install_schema()
+        self._summary: Summary = None
+        if self._state[GATE.summarised]:
+            self._summary = frozenset(store.facts(graph=GATE.summary))
+
+    @property
+    def revision(self) -> int:
+        """How many commits there have been; an index that knows another number lags."""
+        return int(self._state[GATE.revision] or 0)
+
+    @property
+    def triples(self) -> int:
+        return int(self._state[GATE.triples] or 0)
+
+    @property
+    def _state(self) -> Node:
+        return Node(GATE.store, self.store.describe(GATE.store, GATE.state))
+
+    def commit(self, change: Change, profile: str = "default") -> None:
+        """Store all of the change, or record why not and raise Refused."""
+        with self.lock:
+            try:
+                return self._commit(change, profile)
+            except Objection as objection:
+                reasons = objection.reasons
+            except Undecided as error:
+                reasons = [f"HermiT could not decide, and undecided never passes. {error}"]
+            if (more := len(reasons) - REASONS_SHOWN) > 0:
+                reasons = [*reasons[:REASONS_SHOWN], f"There are {more} more."]
+            refusal = Change(EG.Refusal, change.principal)
+            refusal.note({EG.reason: reasons})
+            outcome = "The gate refused the change, and could not record the refusal either."
+            with suppress(Objection, Undecided):
+                self._commit(refusal, "default")
+                outcome = f"The gate refused the change ({refusal.activity.value})."
+            raise Refused("\n".join([outcome, *reasons]))
+
+    def _commit(self, change: Change, profile_name: str) -> None:
+        started = time.perf_counter()
+        change.note({PROV.endedAtTime: now()})
+        profile = load_profile(profile_name)
+        draft = Draft(self.store, change)
+        apply_rules(draft, profile.rules)
+        if reasons := list(breaches(draft, profile.protections, self.schema)):
+            raise Objection(reasons)
+        removed, added = list(draft.removed()), list(draft.added())
+        if any(isinstance(term, BlankNode) for fact in removed for term in fact):
+            raise Objection(["A fact about a blank node cannot be removed: it has no name."])
+        summary = self._gate.admit(draft, self._summary)
+        self.gate_seconds += time.perf_counter() - started
+
+        old, new = self._summary or frozenset(), summary or frozenset()
+        old_state, new_state = self._restate(
+            {
+                GATE.revision: self.revision + 1,
+                GATE.triples: self.triples + len(added) - len(removed),
+                GATE.summarised: summary is not None,
+            }
+        )
+        self.store.write(
+            {DATA: removed, GATE.summary: old - new, GATE.state: old_state},
+            {DATA: added, GATE.summary: new - old, GATE.state: new_state},
+        )
+        self._summary = summary
+        for listener in self.listeners:
+            listener(draft)
+
+    def _install_schema(self) -> None:
+        """Put this release's ontology where SPARQL sees it. What was proved before is void."""
+        old_state, new_state = self._restate(
+            {GATE.format: FORMAT, GATE.schema: self.schema.fingerprint, GATE.summarised: False}
+        )
+        self.store.write(
+            {GATE.state: old_state},
+            {GATE.state: new_state, ONTOLOGY: self.schema.facts},
+            cleared=(ONTOLOGY, GATE.summary),
+        )
+
+    def _restate(self, values: dict[NamedNode, Value]) -> tuple[list[Fact], list[Fact]]:
+        old = [fact for fact in self.store.facts(graph=GATE.state) if fact[1] in values]
+        return old, [(GATE.store, key, to_term(value)) for key, value in values.items()]

@@ -1,0 +1,1 @@
+"""HermiT in a child process that can be killed."""

@@ -1,0 +1,57 @@
+"""Loads reasoning/profiles.toml, which explains each field."""
+
+import tomllib
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+from pyoxigraph import NamedNode
+
+from epigraph.api.assets import asset
+from epigraph.kg.vocabulary import expand
+
+
+@dataclass(frozen=True)
+class Rule:
+    query: str
+    watches: frozenset[NamedNode]
+    via: NamedNode | None
+    reads: frozenset[NamedNode]
+
+
+@dataclass(frozen=True)
+class Protection:
+    name: str
+    classes: frozenset[NamedNode]
+    properties: frozenset[NamedNode]
+    message: str
+
+
+@dataclass(frozen=True)
+class Profile:
+    rules: tuple[Rule, ...]
+    protections: tuple[Protection, ...]
+
+
+@cache
+def load_profile(name: str) -> Profile:
+    tables = tomllib.loads(asset("reasoning", "profiles.toml").read_text(encoding="utf-8"))
+    profile = tables["profiles"][name]
+    return Profile(
+        tuple(_rule(rule, tables["rules"][rule]) for rule in profile["rules"]),
+        tuple(_protection(each, tables["protections"][each]) for each in profile["protections"]),
+    )
+
+
+def _terms(table: dict[str, Any], key: str) -> frozenset[NamedNode]:
+    return frozenset(map(expand, table.get(key, ())))
+
+
+def _rule(name: str, table: dict[str, Any]) -> Rule:
+    query = asset("reasoning", "rules", f"{name}.rq").read_text(encoding="utf-8")
+    via = expand(table["via"]) if "via" in table else None
+    return Rule(query, _terms(table, "watches"), via, _terms(table, "reads"))
+
+
+def _protection(name: str, table: dict[str, Any]) -> Protection:
+    return Protection(name, _terms(table, "classes"), _terms(table, "properties"), table["message"])

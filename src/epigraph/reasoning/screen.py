@@ -1,0 +1,118 @@
+"""The shapes, compiled once into quick tests that can pass a node but never refuse it.
+
+A node that the screen doubts goes to pySHACL. Each test reads only the node's own facts and the
+classes of its values, which is what lets the gate look at just the neighbourhood of a change.
+"""
+
+from collections.abc import Callable, Iterator
+
+from pyoxigraph import Literal, NamedNode
+
+from epigraph.kg.schema import Schema, by_subject
+from epigraph.kg.terms import Description, Subject, Term
+from epigraph.kg.vocabulary import RDF, RDFS, SH, XSD
+from epigraph.reasoning.literals import is_regular
+
+Describe = Callable[[Subject], Description]
+# Takes the value nodes of a shape: the focus node itself, or its values along a path.
+Test = Callable[[set[Term], Describe], bool]
+NodeTest = Callable[[Subject, Description, Describe], bool]
+
+_NOT_CONSTRAINTS = {RDF.type, RDFS.comment, SH.message, SH.targetClass, SH.targetSubjectsOf}
+_NO_VALUES: set[Term] = set()
+
+
+class NotCompilable(Exception):
+    """A shape uses SHACL that the screen does not know, so pySHACL must see the whole graph."""
+
+
+class Screen:
+    def __init__(self, schema: Schema) -> None:
+        self._schema = schema
+        self._shapes = by_subject(schema.shapes)
+        if any(SH.targetNode in s or SH.targetObjectsOf in s for s in self._shapes.values()):
+            raise NotCompilable
+        self._targeted = [
+            (shape.get(SH.targetClass, set()), shape.get(SH.targetSubjectsOf, set()), tests)
+            for node, shape in self._shapes.items()
+            if SH.targetClass in shape or SH.targetSubjectsOf in shape
+            for tests in [list(self._compile(node))]
+        ]
+        self._by_outline: dict[tuple[frozenset[Term], frozenset[Term]], list[NodeTest]] = {}
+
+    def passes(self, node: Subject, describe: Describe) -> bool:
+        facts = describe(node)
+        outline = classes, predicates = self._schema.classes_of(facts), frozenset[Term](facts)
+        if (tests := self._by_outline.get(outline)) is None:
+            tests = self._by_outline[outline] = [
+                test
+                for target_classes, target_predicates, tests in self._targeted
+                if target_classes & classes or target_predicates & predicates
+                for test in tests
+            ]
+        return all(test(node, facts, describe) for test in tests)
+
+    def _compile(self, shape_node: Term) -> Iterator[NodeTest]:
+        assert not isinstance(shape_node, Literal)
+        shape = self._shapes[shape_node]
+        (path,) = shape.get(SH.path, {None})
+        for parameter, arguments in shape.items():
+            if parameter == SH.path or parameter in _NOT_CONSTRAINTS:
+                continue
+            for argument in arguments:
+                if path is None and parameter == SH.property:
+                    yield from self._compile(argument)
+                elif path is None and parameter == SH["or"]:
+                    yield _any_of([list(self._compile(each)) for each in self._list(argument)])
+                else:
+                    yield _along(path, self._constraint(parameter, argument))
+
+    def _constraint(self, parameter: NamedNode, argument: Term) -> Test:
+        if parameter == SH["class"]:
+            classes_of = self._schema.classes_of
+            return lambda values, describe: all(
+                not isinstance(v, Literal) and argument in classes_of(describe(v)) for v in values
+            )
+        if parameter == SH["in"]:
+            members = {member for member in self._list(argument) if isinstance(member, NamedNode)}
+            return lambda values, _: values <= members
+        if parameter == SH.datatype:
+            return _each_literal(lambda v: v.datatype == argument and is_regular(v))
+        if not (isinstance(argument, Literal) and _is_number(argument)):
+            raise NotCompilable
+        bound = float(argument.value)
+        bounded: dict[NamedNode, Test] = {
+            SH.minCount: lambda values, _: len(values) >= bound,
+            SH.maxCount: lambda values, _: len(values) <= bound,
+            SH.minLength: _each_literal(lambda v: len(v.value) >= bound),
+            SH.minInclusive: _each_literal(lambda v: _is_number(v) and float(v.value) >= bound),
+            SH.maxInclusive: _each_literal(lambda v: _is_number(v) and float(v.value) <= bound),
+        }
+        if parameter not in bounded:
+            raise NotCompilable
+        return bounded[parameter]
+
+    def _list(self, head: Term) -> Iterator[Term]:
+        while head != RDF.nil and not isinstance(head, Literal):
+            yield from self._shapes[head][RDF.first]
+            (head,) = self._shapes[head][RDF.rest]
+
+
+def _is_number(literal: Literal) -> bool:
+    return literal.datatype in (XSD.integer, XSD.double) and is_regular(literal)
+
+
+def _each_literal(holds: Callable[[Literal], bool]) -> Test:
+    return lambda values, _: all(isinstance(v, Literal) and holds(v) for v in values)
+
+
+def _along(path: Term | None, test: Test) -> NodeTest:
+    if path is None:
+        return lambda node, _, describe: test({node}, describe)
+    if not isinstance(path, NamedNode):
+        raise NotCompilable
+    return lambda _, facts, describe: test(facts.get(path, _NO_VALUES), describe)
+
+
+def _any_of(options: list[list[NodeTest]]) -> NodeTest:
+    return lambda *subject: any(all(test(*subject) for test in tests) for tests in options)

@@ -1,0 +1,97 @@
+"""A small image of the graph in which like individuals are one.
+
+Every fact of the graph has its image in the summary. OWL does not assume that names differ, so
+any model of the summary is a model of the graph: if HermiT finds the summary coherent, the graph
+is. The converse does not hold, so the summary never refuses anything and never gives types.
+"""
+
+from collections.abc import Callable, Iterable
+
+from pyoxigraph import BlankNode, Literal, NamedNode
+
+from epigraph.kg.schema import Schema
+from epigraph.kg.terms import Description, Fact, Subject, Term, mint
+from epigraph.kg.vocabulary import OWL, RDF, RDFS, SKOS, XSD
+from epigraph.reasoning.literals import STAND_INS, is_regular
+
+_RESERVED = (OWL.base, RDF.base, RDFS.base, XSD.base)
+_ANNOTATIONS = {RDFS.label, RDFS.comment, SKOS.definition, SKOS.prefLabel}
+
+Kind = frozenset[tuple[NamedNode, Term]]
+
+
+class Summariser:
+    def __init__(self, schema: Schema) -> None:
+        self._fixed = {term for fact in schema.facts for term in fact}
+        self._interchangeable = _ANNOTATIONS | _unconstrained_data_properties(schema)
+        self._names: dict[Kind, NamedNode] = {}
+
+    def is_plain(self, subject: Subject, description: Description) -> bool:
+        """Whether these are assertions about one of our own individuals, and no axioms."""
+        if isinstance(subject, BlankNode) or subject in self._fixed:
+            return False
+        for predicate, values in description.items():
+            is_type = predicate == RDF.type
+            if not is_type and predicate not in _ANNOTATIONS and _is_reserved(predicate):
+                return False
+            for value in values:
+                if isinstance(value, BlankNode) or (is_type and _is_reserved(value)):
+                    return False
+        return True
+
+    def kind(self, description: Description) -> Kind:
+        """What makes individuals alike: their types, and their edges to the ontology's names."""
+        return frozenset(
+            (predicate, value)
+            for predicate, values in description.items()
+            for value in values
+            if value in self._fixed or predicate == RDF.type
+            if not isinstance(value, Literal)
+        )
+
+    def image(
+        self, nodes: Iterable[Subject], describe: Callable[[Subject], Description]
+    ) -> set[Fact]:
+        merged: dict[Subject, Subject] = {}
+
+        def merge(node: Subject) -> Subject:
+            if (name := merged.get(node)) is None:
+                name = merged[node] = node if node in self._fixed else self._name(describe(node))
+            return name
+
+        facts: set[Fact] = set()
+        for node in nodes:
+            subject = merge(node)
+            for predicate, values in describe(node).items():
+                for value in values:
+                    if not isinstance(value, Literal):
+                        value = value if predicate == RDF.type else merge(value)
+                    elif predicate in self._interchangeable and is_regular(value):
+                        value = STAND_INS[value.datatype]
+                    facts.add((subject, predicate, value))
+        return facts
+
+    def _name(self, description: Description) -> NamedNode:
+        kind = self.kind(description)
+        if kind not in self._names:
+            self._names[kind] = mint("kind", "", *sorted(map(str, kind)))
+        return self._names[kind]
+
+
+def _is_reserved(term: Term) -> bool:
+    return term.value.startswith(_RESERVED)
+
+
+def _unconstrained_data_properties(schema: Schema) -> set[NamedNode]:
+    """Those for which any regular value of a datatype is as good as any other."""
+    mentioned = {value for _, _, value in schema.facts}
+    harmless = {RDF.type, RDFS.domain, RDFS.range, *_ANNOTATIONS}
+    return {
+        name
+        for name, facts in schema.described.items()
+        if isinstance(name, NamedNode)
+        and facts.get(RDF.type) == {OWL.DatatypeProperty}
+        and name not in mentioned
+        and facts.keys() <= harmless
+        and facts.get(RDFS.range, set()) <= STAND_INS.keys() - {XSD.string}
+    }
