@@ -1,11 +1,12 @@
 """Gives a paper the title, authors and year of its entry in a `.bib` file."""
 
+import logging
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
 from pathlib import PurePosixPath
 
-import bibtexparser
+from bibtexparser.entrypoint import parse_string
 from bibtexparser.middlewares.names import (
     parse_single_name_into_parts,
     split_multiple_persons_names,
@@ -16,8 +17,13 @@ from pylatexenc.latex2text import LatexNodes2Text
 from epigraph.sources.document import Document, Kind
 from epigraph.sources.papers.metadata import described, parse_time
 
+# What these would print to standard error is in `problems`.
+for _library in ("bibtexparser", "pylatexenc"):
+    logging.getLogger(_library).addHandler(logging.NullHandler())
+
 _LATEX = LatexNodes2Text()
 _DOI = re.compile(r"10\.\d{4,9}/[^\s\"<>]+")
+_ESCAPE = re.compile(r"\{\\(?:[^{}]|\{[^{}]*\}){1,20}\}|\\[_&%#]")
 _YEAR = re.compile(r"(?<!\d)\d{4}(?!\d)")
 _OPENING_BLOCKS = 30
 _TITLE_BLOCKS = 5
@@ -66,7 +72,7 @@ class Bibliography:
                 "export it again as UTF-8"
             )
             text = data.decode("utf-8-sig", errors="surrogateescape")
-        library = bibtexparser.parse_string(text)
+        library = parse_string(text)
         entries = list(library.entries)
         for block in library.failed_blocks:
             opening = (block.raw or "").partition("\n")[0][:60].encode(errors="replace").decode()
@@ -83,12 +89,13 @@ class Bibliography:
 def _handles_of_entry(key: str, fields: _Fields) -> Iterator[tuple[str, str]]:
     yield "key", _fold(key)
     # Zotero writes `path;path`, JabRef and Mendeley `description:path:type`, with escapes.
-    files = re.sub(r"\{?\\([_&%#])\}?", r"\1", fields.get("file", ""))
+    # Only escapes are decoded: to LaTeX, the folders of a Windows path would be macros.
+    files = _ESCAPE.sub(lambda escape: _decode(escape[0]), fields.get("file", ""))
     for part in re.split(r"(?<!\\)[;:]", files):
         path = re.sub(r"\\+", "/", re.sub(r"\\([;:])", r"\1", part.strip()))
         if PurePosixPath(path).suffix:
             yield from _path_handles(path)
-    for doi in _dois(fields.get("doi", "").replace("\\", "").replace("{_}", "_")):
+    for doi in _dois(re.sub(r"[\\{}]", "", fields.get("doi", ""))):
         yield "doi", doi
     if len(title := _title_key(_title(fields))) > _MIN_TITLE_LETTERS:
         yield "title", title

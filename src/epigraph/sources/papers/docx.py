@@ -15,7 +15,14 @@ from epigraph.sources.papers.outline import REFERENCES_HEADING, Outline
 _LEFT_OUT = {"del", "moveFrom", "Fallback", "pPr", "rPr", "rt"}
 _CHARACTERS = {"tab": " ", "ptab": " ", "br": " ", "cr": " ", "noBreakHyphen": "-"}
 # Equations in linear form: what is written before and after each part.
-_EQUATION_PARTS = {"num": ("(", ")/"), "den": ("(", ")"), "sup": ("^", ""), "sub": ("_", "")}
+_EQUATION_PARTS = {
+    "num": ("(", ")/"),
+    "den": ("(", ")"),
+    "sup": ("^", ""),
+    "sub": ("_", ""),
+    "d": ("(", ")"),
+    "rad": ("√(", ")"),
+}
 _NOTE_KINDS = ("footnote", "endnote")
 
 # Built-in styles keep their English names in every language of Word.
@@ -39,12 +46,12 @@ def read_docx(data: bytes) -> Document:
         raise Unreadable(DAMAGED)
     reader = _Reader(package, package.related(main))
     reader.read(body)
-    problems = ()
+    problems: tuple[str, ...] = ()
     if body.find(".//{*}altChunk") is not None:
         problems = ("an embedded document was not read; open the file in Word and save it again",)
     properties = package.part(top.get("core-properties"))
     return described(
-        Document(tuple(reader.outline.blocks), problems=problems),
+        Document(reader.outline.blocks(), problems=problems),
         properties.findtext("{*}title"),
         split_authors(properties.findtext("{*}creator") or ""),
         parse_time(properties.findtext("{*}created")),
@@ -164,6 +171,8 @@ class _Reader:
             return ""
         if name == "t":
             return (element.text or "").replace("\N{SOFT HYPHEN}", "")
+        if name == "naryPr":  # a sum or the like; an integral names no sign
+            return _value(element, "chr") or "∫"
         if name == "txbxContent":
             self._asides.append(element)
             return ""

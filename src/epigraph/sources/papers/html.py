@@ -15,11 +15,12 @@ from epigraph.sources.papers.notation import CELL_SEPARATOR, superscript
 from epigraph.sources.papers.outline import Outline
 
 MAX_TAGS = 2_000_000
+MAX_NESTING = 500  # from 512 the parser flattens the tree, which would expose hidden text
 
 _UNSEEN = {
     *("head", "title", "script", "style", "template", "noscript", "noembed", "noframes"),
     *("svg", "canvas", "iframe", "audio", "video", "select", "datalist", "textarea"),
-    *("rt", "rp", "annotation", "annotation-xml"),
+    *("del", "rt", "rp", "annotation", "annotation-xml"),
 }
 _HIDING_STYLE = re.compile(r"(?<![\w-])(display\s*:\s*none|visibility\s*:\s*hidden)", re.IGNORECASE)
 _HEADING_LEVELS = {f"h{level}": level for level in range(1, 7)}
@@ -53,13 +54,14 @@ def read_html(data: bytes) -> Document:
     if data.count(b"<") > MAX_TAGS:
         raise Unreadable(f"it has more than {MAX_TAGS:,} tags; split it into several pages")
     page = turbohtml.parse(data, source_locations=True, allow_declarative_shadow_roots=False)
-    reader = _Reader()
+    reader = _Reader(line_count=data.count(b"\n") + 1)
     reader.read(page)
-    if not reader.outline.blocks and page.find("script"):
+    blocks = reader.outline.blocks()
+    if not blocks and page.find("script"):
         raise Unreadable(
             "it has no text until its scripts run; open it in a browser and save or print it there"
         )
-    return _with_metadata(Document(tuple(reader.outline.blocks), links=tuple(reader.links)), page)
+    return _with_metadata(Document(blocks, links=tuple(reader.links)), page)
 
 
 def _with_metadata(document: Document, page: Node) -> Document:
@@ -94,7 +96,8 @@ class _Context:
 
 
 class _Reader:
-    def __init__(self) -> None:
+    def __init__(self, line_count: int) -> None:
+        self._line_count = line_count
         self.outline = Outline()
         self.links: list[Link] = []
         self._line = 1  # of the source, at the point that the walk has reached
@@ -108,6 +111,10 @@ class _Reader:
         # A stack of generators, since unclosed tags nest deeper than Python may recurse.
         stack = [self._visit_children(page, _Context())]
         while stack:
+            if len(stack) > MAX_NESTING:
+                raise Unreadable(
+                    f"its tags nest more than {MAX_NESTING} deep; close the ones left open"
+                )
             if entered := next(stack[-1], None):
                 stack.append(self._visit(*entered))
             else:
@@ -153,11 +160,13 @@ class _Reader:
         """The parser locates tags only, so text is placed between the tags around it."""
         text = node.data
         parent = node.parent.tag if isinstance(node.parent, Element) else None
-        if (last_line := _line_after(node)) is not None and last_line >= self._line:
+        if (
+            last_line := _line_after(node, self._line_count)
+        ) is not None and last_line >= self._line:
             surplus = self._line + text.count("\n") - last_line
             if surplus > 0:  # `&#10;` is a newline in the text but not in the file
                 text = " ".join(text.rsplit("\n", surplus))
-            elif surplus < 0 and (node.previous_sibling is None or parent == "body"):
+            elif surplus < 0 and node.previous_sibling is None:
                 self._line -= surplus  # the parser drops newlines that open <pre> or the page
         self._write(superscript(text) if parent == "sup" and self._pieces else text, context)
         self._line += text.count("\n")
@@ -186,7 +195,7 @@ class _Reader:
     def _separate(self, opening: Element | None, context: _Context) -> None:
         if not context.unbroken:
             self._end_block()
-        elif opening is not None and opening.tag in ("td", "th") and self._pieces:
+        elif opening is not None and _follows_a_cell(opening):
             self._write(CELL_SEPARATOR, context)
         elif self._pieces and context.kind is not Kind.CODE:
             self._pieces.append(" ")
@@ -197,7 +206,7 @@ class _Reader:
         if kind is not Kind.CODE:
             lines = text.replace("\N{SOFT HYPHEN}", "").split("\n")
             text = "\n".join(" ".join(line.split()) for line in lines)
-        if not text.strip():
+        if not text.replace(CELL_SEPARATOR.strip(), "").strip():
             return
         start = text.rfind("\n", 0, len(text) - len(text.lstrip())) + 1
         line = self._first_line + text.count("\n", 0, start)
@@ -251,6 +260,11 @@ def _holds_data(row: Element) -> bool:
     )
 
 
+def _follows_a_cell(element: Element) -> bool:
+    earlier = (node for node in element.previous_siblings if isinstance(node, Element))
+    return element.tag in ("td", "th") and next(earlier, None) is not None
+
+
 def _is_hidden(element: Element) -> bool:
     if element.tag in ("html", "body"):  # hidden only until a script has loaded
         return False
@@ -265,15 +279,15 @@ def _is_hidden(element: Element) -> bool:
     )
 
 
-def _line_after(node: Text) -> int | None:
+def _line_after(node: Text, line_count: int) -> int | None:
     if (sibling := node.next_sibling) is not None:
         return sibling.source_line
-    parent = node.parent
-    # Text after </body> is moved inside it, so that end tag says nothing.
-    if isinstance(parent, Element) and parent.tag != "body":
-        location = parent.source_location
-        return location.end_tag.start_line if location and location.end_tag else None
-    return None
+    if not isinstance(parent := node.parent, Element):
+        return None
+    location = parent.source_location
+    if parent.tag == "body":  # text after </body> is moved inside it, so that tag says nothing
+        return None if location else line_count
+    return location.end_tag.start_line if location and location.end_tag else None
 
 
 def _local_target(href: str) -> str | None:

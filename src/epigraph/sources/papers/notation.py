@@ -4,13 +4,13 @@ import re
 
 CELL_SEPARATOR = " | "
 
-_NUMBER = re.compile(r"[-−+]?\d[\d,–-]*")
+_EXPONENT = re.compile(r"[-−+]?\d[\d,–-]*|[A-Za-z]([-−+]\d)?")
 
 
 def superscript(text: str) -> str:
-    """Mark a raised number, which would otherwise change the number or word before it.
+    """Mark a raised number or letter, which would otherwise change the number or word before it.
 
     >>> "10" + superscript("3"), "4" + superscript("th")
     ('10^3', '4th')
     """
-    return f"^{text}" if _NUMBER.fullmatch(text.rstrip()) else text
+    return f"^{text}" if _EXPONENT.fullmatch(text.rstrip()) else text

@@ -1,6 +1,7 @@
-"""Collects blocks under their headings, and knows when a reference list starts and ends."""
+"""Collects blocks under their headings, and marks the entries of reference lists."""
 
 import re
+from dataclasses import dataclass, field, replace
 
 from epigraph.sources.document import Block, Kind
 from epigraph.sources.papers.metadata import one_line
@@ -14,51 +15,72 @@ REFERENCES_HEADING = re.compile(
     | 참고\ ?문헌 | المراجع ) :?""",
     re.IGNORECASE | re.VERBOSE,
 )
-_APPENDIX_HEADING = re.compile(
+APPENDIX_HEADING = re.compile(
     r"(\w{1,3}\.? )?(appendi[xc]|supplementa|anhang|annex|anexo|ap[eéê]ndice|附录|付録)",
     re.IGNORECASE,
 )
-_ENTRY_KINDS = {Kind.PROSE, Kind.ITEM, Kind.STEP, Kind.QUOTE, Kind.TABLE, Kind.NAVIGATION}
+YEAR = re.compile(r"(?<!\d)(1[6-9]|20)\d\d(?!\d)")
+
+_CITATION_SIGN = re.compile(rf"{YEAR.pattern}|^\[|https?://|\bdoi\b|\bet al\b|, [A-Z]\.")
+_LIST_KINDS = {Kind.ITEM, Kind.STEP, Kind.NAVIGATION, Kind.REFERENCE}
+_ENTRY_KINDS = {Kind.PROSE, Kind.QUOTE, Kind.TABLE, *_LIST_KINDS}
+_LONGEST_LOOSE_END = 80  # characters of an entry that wrapped, after its year
+
+
+@dataclass(slots=True)
+class _Section:
+    level: int
+    title: str
+    blocks: list[Block] = field(default_factory=list)
 
 
 class Outline:
     """A document's blocks so far. A smaller level is a more important heading."""
 
     def __init__(self) -> None:
-        self.blocks: list[Block] = []
-        self._levels: list[int] = []
-        self._path: tuple[str, ...] = ()
-        self._references_level: int | None = None
-
-    def end_references(self) -> None:
-        """Close the section of a reference list, if one is open."""
-        if (level := self._references_level) is not None:
-            self._close(level)
-            self._references_level = None
+        self._sections = [_Section(0, "")]
 
     def add(self, kind: Kind, text: str, line: int | None = None, page: int | None = None) -> None:
-        if self._references_level is not None and kind in _ENTRY_KINDS:
-            kind = Kind.REFERENCE
-        self.blocks.append(Block(kind, text, line, page, self._path))
+        self._sections[-1].blocks.append(Block(kind, text, line, page))
 
     def add_heading(
         self, level: int, text: str, line: int | None = None, page: int | None = None
     ) -> None:
         """Open a section. The heading's own block belongs to it."""
-        title = one_line(text)
-        if opens_appendix(title):
-            self.end_references()
-        if self._references_level is None or level <= self._references_level:
-            self._references_level = level if REFERENCES_HEADING.fullmatch(title) else None
-        self._close(level)
-        self._levels.append(level)
-        self._path += (title,)
+        self._sections.append(_Section(level, one_line(text)))
         self.add(Kind.HEADING, text, line, page)
 
-    def _close(self, level: int) -> None:
-        self._levels = [each for each in self._levels if each < level]
-        self._path = self._path[: len(self._levels)]
+    def blocks(self) -> tuple[Block, ...]:
+        preamble, *sections = self._sections
+        blocks = list(preamble.blocks)
+        path: list[_Section] = []
+        for section in sections:
+            path = [above for above in path if above.level < section.level]
+            # Only a list of sources lies inside a reference list, whatever its heading's size.
+            titles = [above.title for above in path]
+            start = next(filter(REFERENCES_HEADING.fullmatch, titles), None)
+            is_inside = start is not None and not APPENDIX_HEADING.match(section.title)
+            is_list = is_inside or REFERENCES_HEADING.fullmatch(section.title)
+            entries = _count_entries(section.blocks[1:]) if is_list else 0
+            if start is not None and not (is_inside and entries):
+                del path[titles.index(start) :]
+            path.append(section)
+            headings = tuple(above.title for above in path)
+            for index, block in enumerate(section.blocks):
+                is_entry = index <= entries and block.kind in _ENTRY_KINDS
+                kind = Kind.REFERENCE if is_entry else block.kind
+                blocks.append(replace(block, kind=kind, headings=headings))
+        return tuple(blocks)
 
 
-def opens_appendix(title: str) -> bool:
-    return bool(_APPENDIX_HEADING.match(title))
+def _count_entries(blocks: list[Block]) -> int:
+    """How many blocks, from the first, list sources. "References" may also be about pointers."""
+    best = score = count = 0
+    for index, block in enumerate(blocks, start=1):
+        if block.kind in _LIST_KINDS or _CITATION_SIGN.search(block.text):
+            score += 2
+        elif block.kind is Kind.PROSE and len(block.text) > _LONGEST_LOOSE_END:
+            score -= 2
+        if score > best or (score == best > 0 and count == index - 1):
+            best, count = score, index
+    return count

@@ -12,7 +12,7 @@ from pypdfium2 import raw
 from epigraph.sources.document import Document, Unreadable
 from epigraph.sources.papers.metadata import described, parse_time, split_authors
 from epigraph.sources.papers.typeset.blocks import blocks_of_pages
-from epigraph.sources.papers.typeset.glyphs import read_glyphs
+from epigraph.sources.papers.typeset.glyphs import UNKNOWN, read_glyphs
 from epigraph.sources.papers.typeset.lines import Page, fragments_of
 
 MAX_PAGES = 10_000
@@ -26,12 +26,13 @@ _DATE = re.compile(
 # A few symbols without a known character are usual in formulas.
 _MIN_GARBLED_GLYPHS = 20
 _MIN_GARBLED_SHARE = 0.2
+_LONGEST_STAMP = 200
 
 # PDFium has global state, so every call is made under this lock, closing included. Its objects
 # are closed here rather than left to the garbage collector, which runs on any thread.
 _PDFIUM = threading.Lock()
 
-_NO_TEXT = f"no text was found on {{}}; if scanned, {_OCR}"
+_NO_TEXT = f"little or no text was found on {{}}; if scanned, {_OCR}"
 _GARBLED = f"a font on {{}} does not say which characters it draws; {_OCR}"
 _BROKEN = "{} could not be read; get a fresh copy of the file"
 
@@ -70,20 +71,33 @@ def _read_pages(pdf: pdfium.PdfDocument) -> tuple[list[Page], dict[str, list[int
             with closing(pdf[number - 1]) as page, closing(page.get_textpage()) as text:
                 characters += text.count_chars()
                 _check_size(number, text.count_chars(), characters)
-                glyphs, unknown = read_glyphs(text)
+                glyphs = read_glyphs(text)
                 _, bottom, _, top = page.get_bbox()
-                is_blank = raw.FPDFPage_CountObjects(page) == 0
+                is_picture = _is_picture(page, len(glyphs))
         except pdfium.PdfiumError:
             troubles.setdefault(_BROKEN, []).append(number)
             continue
         fragments = fragments_of(glyphs)
         pages.append(Page(number, -top, -bottom, fragments))
+        unknown = sum(glyph.text == UNKNOWN for glyph in glyphs)
         is_garbled = unknown > max(_MIN_GARBLED_GLYPHS, _MIN_GARBLED_SHARE * len(glyphs))
         if is_garbled or (unknown and not fragments):
             troubles.setdefault(_GARBLED, []).append(number)
-        elif not fragments and not is_blank:
+        elif is_picture:
             troubles.setdefault(_NO_TEXT, []).append(number)
     return pages, troubles
+
+
+def _is_picture(page: pdfium.PdfPage, glyphs: int) -> bool:
+    """Whether the page shows something, but no text beyond a scanner's or library's stamp."""
+    if glyphs > _LONGEST_STAMP:
+        return False
+    if glyphs == 0:
+        return bool(raw.FPDFPage_CountObjects(page))
+    width, height = page.get_size()
+    bounds = (image.get_bounds() for image in page.get_objects([raw.FPDF_PAGEOBJ_IMAGE]))
+    areas = ((right - left) * (top - bottom) for left, bottom, right, top in bounds)
+    return bool(sum(areas) > width * height / 2)
 
 
 def _check_size(number: int, on_page: int, so_far: int) -> None:

@@ -3,10 +3,12 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from epigraph.sources.document import Block, Kind
+from epigraph.sources.papers.metadata import one_line
 from epigraph.sources.papers.notation import CELL_SEPARATOR
-from epigraph.sources.papers.outline import Outline
+from epigraph.sources.papers.outline import YEAR, Outline
 from epigraph.sources.papers.typeset.columns import columns_of
 from epigraph.sources.papers.typeset.headings import heading_levels
 from epigraph.sources.papers.typeset.hyphens import Joiner
@@ -15,10 +17,11 @@ from epigraph.sources.papers.typeset.margins import without_margins
 from epigraph.sources.papers.typeset.paragraphs import (
     BULLET,
     CITATION_LABEL,
-    CONTENTS_ENTRY,
     ENUMERATOR,
+    LEADER,
     SENTENCE_END,
     Paragraph,
+    is_contents_entry,
     paragraphs_of,
     same_size,
     usual_leading,
@@ -26,7 +29,8 @@ from epigraph.sources.papers.typeset.paragraphs import (
 
 _RUNNING_KINDS = (Kind.PROSE, Kind.ITEM, Kind.STEP)
 _FIRST_SENTENCE = re.compile(r".{0,400}?([.!?؟][\"'”’)]*( (?![a-z\d])|$)|[。！？])")
-_YEAR = re.compile(r"\b(19|20)\d\d\b")
+# "12. Lovelace, A." or "12. A. Lovelace,": how journals with no heading over the list begin one.
+_NUMBERED_AUTHOR = re.compile(r"\d{1,3}\. ([A-Z][\w'’-]+, [A-Z]\.|([A-Z]\. ?)+[A-Z][\w'’-]+,)")
 _WORD = re.compile(r"[^\W\d_]{3,}|[\u3040-\u9fff]")
 _MATH_SIGN = re.compile("[=<>+^\u2190-\u22ff]")
 _MAX_NOTES_BETWEEN = 8  # footnotes and captions that may interrupt a paragraph
@@ -58,15 +62,14 @@ def blocks_of_pages(pages: Sequence[Page]) -> tuple[Block, ...]:
             _run_on(unfinished, draft, joiner)
         if draft.text:
             drafts.append(draft)
+    _fill_reference_lists(drafts)
     outline = Outline()
     for draft in drafts:
         if draft.level is None:
             outline.add(draft.kind, draft.text, page=draft.page)
         else:
-            # Type size ranks headings too loosely to trust that one lies inside a reference list.
-            outline.end_references()
             outline.add_heading(draft.level, draft.text, page=draft.page)
-    return tuple(outline.blocks)
+    return outline.blocks()
 
 
 def _draft(paragraph: Paragraph, level: int | None, joiner: Joiner) -> _Draft:
@@ -75,22 +78,32 @@ def _draft(paragraph: Paragraph, level: int | None, joiner: Joiner) -> _Draft:
     kind = Kind.PROSE
     if level is not None:
         kind = Kind.HEADING
-    elif CONTENTS_ENTRY.search(text):
-        kind, text = Kind.NAVIGATION, re.sub(r"( ?\.){4,} ?", " ", text)
-    elif paragraph.is_row:
+    elif paragraph.is_row and not LEADER.search(text):
         cells = [fragment.text for fragment in lines[0].fragments]
         kind, text = Kind.TABLE, CELL_SEPARATOR.join(cells[:: -1 if lines[0].right_to_left else 1])
-    elif all(line.monospaced for line in lines) and not SENTENCE_END.search(text):
+    elif is_contents_entry(lines[-1]):
+        kind, text = Kind.NAVIGATION, one_line(LEADER.sub(" ", text))
+    elif all(line.monospaced for line in lines) and not SENTENCE_END.search(text[-20:]):
         kind, text = Kind.CODE, "\n".join(line.text for line in lines)
-    elif CITATION_LABEL.match(text) and _YEAR.search(text):
+    elif (CITATION_LABEL.match(text) or _NUMBERED_AUTHOR.match(text)) and YEAR.search(text):
         kind = Kind.REFERENCE
-    elif _MATH_SIGN.search(text) and 5 * len("".join(_WORD.findall(text))) < len(text):
-        kind = Kind.MATH
     elif bullet := BULLET.match(text):
         kind, text = Kind.ITEM, text[bullet.end() :]
+    elif _MATH_SIGN.search(text) and 5 * len("".join(_WORD.findall(text))) < len(text):
+        kind = Kind.MATH
     elif ENUMERATOR.match(text):
         kind = Kind.STEP
     return _Draft(kind, text, paragraph.page, level, paragraph)
+
+
+def _fill_reference_lists(drafts: list[_Draft]) -> None:
+    """What lies close between two entries is an entry with no year, or the rest of one."""
+    entries = [index for index, draft in enumerate(drafts) if draft.kind is Kind.REFERENCE]
+    for before, after in pairwise(entries):
+        between = drafts[before + 1 : after]
+        if len(between) <= 2 and all(draft.kind in _RUNNING_KINDS for draft in between):
+            for draft in between:
+                draft.kind = Kind.REFERENCE
 
 
 def _continued_by(draft: _Draft, drafts: list[_Draft]) -> _Draft | None:

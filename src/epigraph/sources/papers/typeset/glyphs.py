@@ -9,6 +9,9 @@ from statistics import median_high
 import pypdfium2 as pdfium
 from pypdfium2 import raw
 
+# Left in the text, since a missing stroke would turn ≠ into =.
+UNKNOWN = "\N{REPLACEMENT CHARACTER}"
+
 _BOLD_FONT = re.compile(r"bold|black|heavy|demi|-medi|^(cm|sf|ec)\w{0,2}(bx|sx)|^cmb\d|TB$", re.I)
 _MONOSPACED_FONT = re.compile(
     r"mono(?!type)|courier|consol|menlo|nimbusmon|^(cm|sf|ec|tx)i?tt", re.I
@@ -43,14 +46,14 @@ class Glyph:
     after_space: bool = False  # PDFium saw a gap between words here
 
 
-def read_glyphs(text_page: pdfium.PdfTextPage) -> tuple[list[Glyph], int]:
-    """Return the glyphs as they were drawn, and how many more stand for no known character."""
+def read_glyphs(text_page: pdfium.PdfTextPage) -> list[Glyph]:
+    """Return the glyphs in the order in which they were drawn."""
     handle = text_page.raw
     box, x, y = raw.FS_RECTF(), ctypes.c_double(), ctypes.c_double()
     styles: dict[bytes, Style] = {}
     bitmap_heights: list[tuple[Style, float]] = []
     glyphs: list[Glyph] = []
-    unknown, after_space = 0, False
+    after_space = False
     for index in range(text_page.count_chars()):
         code = raw.FPDFText_GetUnicode(handle, index)
         if code in (10, 13, 32) and raw.FPDFText_IsGenerated(handle, index):
@@ -59,14 +62,11 @@ def read_glyphs(text_page: pdfium.PdfTextPage) -> tuple[list[Glyph], int]:
         owner = raw.FPDFText_GetTextObject(handle, index)
         if (style := styles.get(address := bytes(owner))) is None:
             style = styles[address] = _style(handle, index, owner)
-        if not (text := _character(handle, index, code, style)):
-            unknown += 1
-            continue
+        text = _character(handle, index, code, style)
         raw.FPDFText_GetLooseCharBox(handle, index, box)
         raw.FPDFText_GetCharOrigin(handle, index, x, y)
         left, right, baseline = _upright(box, x.value, y.value, style.turns)
         if not math.isfinite(left + right + baseline + style.size):
-            unknown += 1
             continue
         if style.nameless and text.isalpha():
             height = box.right - box.left if style.turns % 2 else box.top - box.bottom
@@ -74,17 +74,18 @@ def read_glyphs(text_page: pdfium.PdfTextPage) -> tuple[list[Glyph], int]:
         glyphs.append(Glyph(text, left, right, baseline, style, after_space))
         after_space = False
     _correct_bitmap_sizes(bitmap_heights, list(styles.values()))
-    return glyphs, unknown
+    return glyphs
 
 
 def _character(handle: object, index: int, code: int, style: Style) -> str:
     if code == _LINE_END_HYPHEN and raw.FPDFText_IsHyphen(handle, index):
         return "-"
     if raw.FPDFText_HasUnicodeMapError(handle, index):  # then `code` is only a glyph's number
-        return _TEX_CODES.get(code, "") if style.nameless else ""
+        return _TEX_CODES.get(code, UNKNOWN) if style.nameless else UNKNOWN
     if code in (9, 10, 13, 0xA0):
         return " "
-    return chr(code) if 32 <= code <= 0x10FFFF and not 127 <= code < 160 else ""
+    is_known = 32 <= code <= 0x10FFFF and not 127 <= code < 160
+    return chr(code) if is_known else UNKNOWN
 
 
 def _style(handle: object, index: int, owner: object) -> Style:

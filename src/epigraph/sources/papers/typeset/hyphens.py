@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from itertools import pairwise
 
 _HYPHENS = "-\u2010"
 _WORD = re.compile(r"[^\W_]+(?:[-\u2010][^\W_]+)*")
@@ -25,7 +26,7 @@ class Joiner:
             is_broken = line.endswith((*_HYPHENS, "\xad"))
             self._words.update(words[:-1] if is_broken else words)
         compounds = [word.split("-") for word in self._words if "-" in word]
-        self._pairs = {pair for parts in compounds for pair in zip(parts, parts[1:], strict=False)}
+        self._pairs = {pair for parts in compounds for pair in pairwise(parts)}
         self._parts = self._words.union(*compounds)
 
     def join(self, lines: Iterable[str]) -> str:

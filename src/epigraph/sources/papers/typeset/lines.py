@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-from epigraph.sources.papers.typeset.glyphs import Glyph
+from epigraph.sources.papers.typeset.glyphs import UNKNOWN, Glyph
 from epigraph.sources.papers.typeset.spelling import RIGHT_TO_LEFT, reads_right_to_left, spell
 
 # Distances are in ems, the size of the type.
@@ -52,7 +52,7 @@ class Line:
 def fragments_of(glyphs: Sequence[Glyph]) -> list[Fragment]:
     runs = (run for stroke in _strokes(glyphs) for run in _split_at_gaps(stroke))
     fragments = (_fragment(run, order) for order, run in enumerate(runs))
-    return [fragment for fragment in fragments if fragment.text]
+    return [fragment for fragment in fragments if fragment.text.strip(f"{UNKNOWN} \xad")]
 
 
 def lines_of(fragments: Iterable[Fragment]) -> list[Line]:

@@ -11,7 +11,8 @@ _MARGIN = 0.2  # of the page's height; LaTeX's default margins are that deep
 _MAX_LINES = 3
 _GAP_TO_BODY = 1.7  # ems between baselines
 _PAGE_NUMBER = re.compile(
-    r"[-–—\[( ]*(?:(?:page|seite|página|p\.) )?(\d{1,5}|[ivx]{1,6})(?: ?(?:/|of|von|de) ?\d+)?[-–—\]) ]*",
+    r"[-–—\[( ]*(?:(?:page|seite|página|p\.) )?(\d{1,5}|[ivx]{1,6})"
+    r"(?: ?(?:/|of|von|de) ?\d+)?[-–—\]) ]*",
     re.IGNORECASE,
 )
 _ROMAN = {"i": 1, "v": 5, "x": 10}
@@ -22,13 +23,14 @@ def without_margins(pages: Sequence[Page], body_size: float) -> list[Page]:
     candidates = [(page, line) for page in pages for line in _edge_lines(page, body_size)]
     sightings: dict[Hashable, set[int]] = defaultdict(set)
     for page, line in candidates:
-        for mark in _marks(page, line):
+        for mark in _marks(page, line, body_size):
             sightings[mark].add(page.number)
-    enough = 2 if len(pages) <= 5 else 3
+    enough = 2 if len(pages) <= 8 else 3  # left and right pages may differ
     dropped: dict[int, set[int]] = defaultdict(set)
     for page, line in candidates:
-        is_own_number = _PAGE_NUMBER.fullmatch(line.text) and _number(line.text) == page.number
-        if is_own_number or any(len(sightings[mark]) >= enough for mark in _marks(page, line)):
+        if _is_page_number(line, page) or any(
+            len(sightings[mark]) >= enough for mark in _marks(page, line, body_size)
+        ):
             dropped[page.number].update(fragment.order for fragment in line.fragments)
     return [
         replace(page, fragments=[f for f in page.fragments if f.order not in dropped[page.number]])
@@ -43,7 +45,7 @@ def _edge_lines(page: Page, body_size: float) -> Iterator[Line]:
     for inward, edge in ((lines, page.top), (lines[::-1], page.bottom)):
         group = []
         for index, line in enumerate(inward[:_MAX_LINES]):
-            if abs(line.baseline - edge) > depth or line.size > 1.2 * body_size:
+            if abs(line.baseline - edge) > depth or line.size > 1.5 * body_size:
                 break
             group.append(line)
             inner = inward[index + 1 : index + 2]
@@ -57,18 +59,31 @@ def _edge_lines(page: Page, body_size: float) -> Iterator[Line]:
                 yield line
 
 
-def _marks(page: Page, line: Line) -> Iterator[Hashable]:
-    """Yield what this line would share with its like on other pages."""
+def _marks(page: Page, line: Line, body_size: float) -> Iterator[Hashable]:
+    """Yield what this line would share with its like on other pages.
+
+    A number that keeps step with the page is the page's; any other number is content.
+    """
     height = round((line.baseline - page.top) / 4)
-    yield height, line.text
-    # A number that keeps step with the page is the page's; any other number is content.
-    for number in re.finditer(r"(?<!\d)\d{1,5}(?!\d)", line.text[:300]):
-        rest = line.text[: number.start()], line.text[number.end() :]
-        yield height, rest, int(number[0]) - page.number
-    # Beside the page number there may be a section's name, which changes.
+    is_small = line.size <= 1.2 * body_size  # larger, it may be a title that slides share
+    if is_small:
+        yield height, line.text
+    if is_small and not line.bold and not line.text.endswith("."):  # unlike "Exercise 3"
+        for number in re.finditer(r"(?<!\d)\d{1,5}(?!\d)", line.text[:300]):
+            rest = line.text[: number.start()], line.text[number.end() :]
+            yield height, rest, int(number[0]) - page.number
     for fragment in (line.fragments[0], line.fragments[-1]):
-        if _PAGE_NUMBER.fullmatch(fragment.text) and _stands_apart(line):
-            yield height, _number(fragment.text) - page.number
+        if _PAGE_NUMBER.fullmatch(fragment.text):
+            offset = _number(fragment.text) - page.number
+            yield height, offset, *(other.text for other in line.fragments if other != fragment)
+            if _stands_apart(line):  # beside it there may be a section's name, which changes
+                yield height, offset
+
+
+def _is_page_number(line: Line, page: Page) -> bool:
+    """Whether no other page is needed to tell: it is this page's number, or a preface's."""
+    match = _PAGE_NUMBER.fullmatch(line.text)
+    return match is not None and (match[1].islower() or _number(line.text) == page.number)
 
 
 def _stands_apart(line: Line) -> bool:

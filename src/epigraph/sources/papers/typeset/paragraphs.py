@@ -13,7 +13,7 @@ BULLET = re.compile(r"[•◦▪■●○‣∙\uf0b7\uf0a7] ?(?=\S)|[-–*] (?=
 ENUMERATOR = re.compile(r"(\d{1,3}[.)]|\(?([a-z]|[ivx]{1,4})\)|\(\d{1,2}\)) (?=\S)")
 CITATION_LABEL = re.compile(r"\[(\d{1,3}|[A-Z][\w+]{1,6}\d\d[a-z]?)\] ")
 SENTENCE_END = re.compile(r"[.!?。！？؟](\^[\d,–-]+|[\"'”’“»)\]])*$")
-CONTENTS_ENTRY = re.compile(r"(\. ?){4}\s*[\divx]+$")
+LEADER = re.compile(r"(?<!\.)(?<!\. )(\. ?){4,}+(?= ?[\divx]+$)")  # dots that lead to a page number
 
 # Distances are in ems.
 _CELL_GAP = 1.0
@@ -62,6 +62,13 @@ def paragraphs_of(lines: Sequence[Line], page: int, leading: float) -> list[Para
     return paragraphs
 
 
+def is_contents_entry(line: Line) -> bool:
+    """Whether the line ends in a page number, after leading dots or a wide gap."""
+    *title, last = line.fragments
+    is_far = bool(title) and last.left - title[-1].right > 3 * line.size
+    return (is_far and last.text.isdecimal()) or bool(LEADER.search(line.text))
+
+
 def same_size(first: float, second: float) -> bool:
     return abs(first - second) < 0.07 * max(first, second)
 
@@ -73,7 +80,7 @@ def _breaks(paragraph: Paragraph, line: Line, edge: float, leading: float) -> bo
         return True
     if above.monospaced and line.monospaced:
         return False
-    if CONTENTS_ENTRY.search(above.text) or REFERENCES_HEADING.fullmatch(above.text):
+    if is_contents_entry(above) or REFERENCES_HEADING.fullmatch(above.text):
         return True
     has_ended = bool(SENTENCE_END.search(above.text)) or above.text.endswith(":")
     # Had the line been wrapped, the next word would not have fitted on it.

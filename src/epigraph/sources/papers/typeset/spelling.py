@@ -5,17 +5,24 @@ import unicodedata
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from epigraph.sources.papers.notation import superscript
-from epigraph.sources.papers.typeset.glyphs import Glyph
+from epigraph.sources.papers.typeset.glyphs import UNKNOWN, Glyph
 
 RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
 
 # Ligatures, Arabic letter shapes, and the radicals that fonts give for Chinese characters.
 # Full NFKC would also flatten ² and ℝ.
 _PRESENTATION_FORMS = re.compile("[\u0132\u0133\u2f00-\u2fd5\ufb00-\ufdff\ufe70-\ufefc]+")
-_INVISIBLE = re.compile("[\u200b\u200e\u200f\u202a-\u202e\ufeff\ufffe\uffff]|\xad(?!$)")
+# Direction marks, the pieces of tall brackets, and all but one of a run of unknown glyphs.
+_NOISE = re.compile(
+    "[\u200b\u200e\u200f\u202a-\u202e\ufeff\ufffe\uffff\uf8e5-\uf8fe]"
+    f"|\xad(?!$)|(?<={UNKNOWN}){UNKNOWN}+"
+)
+# Writers disagree on whether a mirrored bracket is named for its shape or for its meaning.
+_BACKWARD_BRACKET = re.compile(r"(?<!\S)[)\]»](?=\w)|(?<=\w)[(\[«](?![\w(\[])")
+_MIRROR = str.maketrans("()[]«»", ")(][»«")
 _COMBINING_ACCENTS = dict(
     zip(
         "`´ˆ˜¯˘˙¨˚˝ˇ¸˛",
@@ -30,6 +37,7 @@ def spell(glyphs: Sequence[Glyph], size: float, baseline: float) -> str:
     """Spell glyphs that stand from left to right on a line of this size and baseline."""
     if RIGHT_TO_LEFT.search("".join(glyph.text for glyph in glyphs)):
         text = _logical_order(_spaced(_clusters(glyphs), size, trust_pdfium=False))
+        text = _BACKWARD_BRACKET.sub(lambda bracket: bracket[0].translate(_MIRROR), text)
     else:
         text = ""
         for is_raised, run in groupby(
@@ -43,7 +51,7 @@ def spell(glyphs: Sequence[Glyph], size: float, baseline: float) -> str:
     # PDFium gives a character beyond the first plane as two surrogates.
     text = text.encode("utf-16", "surrogatepass").decode("utf-16", "ignore")
     text = _PRESENTATION_FORMS.sub(lambda forms: unicodedata.normalize("NFKC", forms[0]), text)
-    return unicodedata.normalize("NFC", " ".join(_INVISIBLE.sub("", text.strip()).split()))
+    return unicodedata.normalize("NFC", " ".join(_NOISE.sub("", text.strip()).split()))
 
 
 def reads_right_to_left(text: str) -> bool:
@@ -51,14 +59,16 @@ def reads_right_to_left(text: str) -> bool:
 
 
 def _spaced(glyphs: Sequence[Glyph], size: float, *, trust_pdfium: bool) -> list[Glyph]:
-    """PDFium allows for letter spacing, but only along one baseline and from left to right."""
+    """PDFium finds narrower spaces, but only along one baseline and from left to right."""
     spaced: list[Glyph] = []
+    gaps = sorted(after.left - before.right for before, after in pairwise(glyphs))
+    letter_spacing = max(gaps[len(gaps) // 3], 0) if len(gaps) > 2 else 0
     for glyph in glyphs:
         if spaced:
             before = spaced[-1]
-            is_apart = glyph.left - before.right > _WORD_GAP * size
+            is_apart = glyph.left - before.right > letter_spacing + _WORD_GAP * size
             is_level = abs(glyph.baseline - before.baseline) < 0.01
-            if glyph.after_space if trust_pdfium and is_level else is_apart:
+            if is_apart or (trust_pdfium and is_level and glyph.after_space):
                 spaced.append(replace(before, text=" "))
         spaced.append(glyph)
     return spaced
@@ -87,21 +97,51 @@ def _with_accents(glyphs: Sequence[Glyph]) -> list[Glyph]:
 def _clusters(glyphs: Sequence[Glyph]) -> list[Glyph]:
     """Keep together what must not be reversed: a ligature's letters, a letter and its marks."""
     clusters: list[Glyph] = []
-    marks: list[Glyph] = []
-    for _, group in groupby(glyphs, lambda glyph: (glyph.left, glyph.right)):
+    marks: list[tuple[int, Glyph]] = []
+    for _, group in groupby(_without_echoes(glyphs), lambda glyph: (glyph.left, glyph.right)):
         parts = list(group)
         text = "".join(part.text for part in parts)
-        # PDFium reverses the letters of a ligature, unless it has expanded the ligature itself.
-        if len(text) > 1 and text not in _ligatures():
-            text = _logical_order(parts)
-        is_mark = all(map(unicodedata.combining, text))
-        (marks if is_mark else clusters).append(replace(parts[0], text=text))
-    letters = [cluster for cluster in clusters if cluster.text.strip()]
-    for mark in marks if letters else ():
+        if all(map(unicodedata.combining, text)):
+            marks.append((len(clusters), replace(parts[0], text=text)))
+        elif text in _ligatures():
+            clusters.append(replace(parts[0], text=text))
+        else:  # PDFium reverses a ligature's letters, unless it has expanded the ligature itself
+            clusters += _runs_of_one_direction(parts)
+    for index, mark in marks:
         middle = (mark.left + mark.right) / 2
-        base = min(letters, key=lambda letter: max(letter.left - middle, middle - letter.right))
-        base.text += mark.text
+        if near := [each for each in clusters[max(index - 2, 0) : index + 2] if each.text.strip()]:
+            base = min(near, key=lambda letter: max(letter.left - middle, middle - letter.right))
+            base.text += mark.text
     return clusters
+
+
+def _runs_of_one_direction(parts: list[Glyph]) -> list[Glyph]:
+    """Split the text of one glyph. If it runs both ways, its own word goes on to the right."""
+    text = "".join(part.text for part in parts)
+    backward = "".join(RIGHT_TO_LEFT.findall(text))[::-1]
+    forward = RIGHT_TO_LEFT.sub("", text).strip()
+    runs = [backward, " ", forward] if backward and forward else [backward or text]
+    return [replace(parts[0], text=run) for run in runs]
+
+
+def _without_echoes(glyphs: Sequence[Glyph]) -> list[Glyph]:
+    """PDFium gives a vowelled letter's text once for the letter and again for each mark."""
+
+    def is_echo(glyph: Glyph, other: Glyph) -> bool:
+        if glyph.text == " " != other.text:  # a space that PDFium put on top of a letter
+            return other.left - 0.1 < glyph.left and glyph.right < other.right + 0.1
+        return (
+            glyph.text == other.text
+            and glyph.right - glyph.left < other.right - other.left
+            and other.left < (glyph.left + glyph.right) / 2 < other.right
+        )
+
+    return [
+        glyph
+        for index, glyph in enumerate(glyphs)
+        if not any(is_echo(glyph, other) for other in glyphs[max(index - 8, 0) : index + 9])
+        if glyph.text != " " or glyph.left < glyph.right
+    ]
 
 
 @cache
@@ -128,8 +168,8 @@ def _logical_order(glyphs: Sequence[Glyph]) -> str:
 
 def _direction(text: str) -> str:
     """Left-to-right, Right-to-left, Number, Separator within a number, or neutral."""
-    if text[0].isdigit():
+    if text[-1].isdigit():
         return "N"
     if RIGHT_TO_LEFT.search(text):
         return "R"
-    return "L" if text[0].isalpha() else "S" if text in ".,:/-" else " "
+    return "L" if text[-1].isalpha() else "S" if text in ".,:/-" else " "
