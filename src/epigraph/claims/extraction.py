@@ -41,7 +41,7 @@ _FORMULA_MARK = re.compile(r"[=\\{}^_|<>$]")
 
 _UNSPACED = re.compile(r"[぀-ヿ㐀-鿿฀-๿]")  # Japanese, Chinese and Thai put no space between words
 _UNSPACED_NO_CLAIM = re.compile(
-    r"(?:^|，)(?:请|請|点击|點擊|单击|选择|打开|输入|按下|前往|参见|详见)"
+    r"(?:^|，)(?:[请請](?!注意|求)|点击|點擊|单击|选择|打开|输入|按下|前往|参见|详见)"
     r"|(?:ください|なさい|ましょう|[すた]か|吗|嗎)[。！]?$"
 )
 _UNSPACED_LEANS = re.compile(r"它|这|這|该|該|此|其[^他它]|[こそ][れの]")
@@ -49,7 +49,8 @@ _UNSPACED_LEANS = re.compile(r"它|这|這|该|該|此|其[^他它]|[こそ][れ
 _CONNECTIVE = re.compile(
     r"(?:(?:however|also|thus|therefore|hence|moreover|furthermore|additionally|in addition"
     r"|instead|in fact|similarly|finally|as a result|of course|in other words|that is|well|yes"
-    r"|yeah|oh),|(?:but|and|yet|so(?! far| much| many| long)),?|note that|note:) (?=\w)",
+    r"|yeah|oh),|(?:but|and|yet|so(?! far| much| many| long)),?"
+    r"|(?:please )?(?:note|remember|keep in mind|be aware|be mindful) that|note:) (?=\w)",
     re.IGNORECASE,
 )
 _SIGNPOST = re.compile(
@@ -95,8 +96,6 @@ def claims_in(blocks: Sequence[Block], title: str) -> list[Sentence]:
             previous = statement or ""
             if statement:
                 claims.append(Sentence(text, statement, _line_at(block, start)))
-            elif block.kind is Kind.STEP:
-                break  # what follows an instruction holds only at that point of the procedure
     return claims
 
 

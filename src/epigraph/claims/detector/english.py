@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import pairwise
 
 
 def word_set(words: str) -> frozenset[str]:
@@ -48,7 +49,7 @@ VERBS = word_set(
     arrive ask assign assume attach avoid back become begin believe belong block break bring browse
     build buy call cancel capture carry catch cause change charge check choose clear click close
     collapse collect combine come commit compare complete compute configure confirm connect consider
-    consist contact contain continue control convert copy cost count cover create customize cut
+    consist contact contain continue control convert copy cost count cover create customize collaborate cut
     decide decrease define delete depend deploy describe determine disable discover display double
     download drag draw drink drive drop eat edit embed enable encourage encrypt end enjoy ensure enter
     exceed exist expand expect expire explain explore export fail fall feel fetch fill filter find
@@ -88,11 +89,11 @@ _PARTICIPLES = dict(
 )
 _ENDING = re.compile(r"(?<=...)(?:ation|ion|ating|ated|ate|ing|(?<!e)ed|ally|al|(?<!p)ly|able|e)$")
 
-_WORD = re.compile(r"\w+(?:[-./]\w+)*|'\w+|[,:;]")
+_WORD = re.compile(r"\w+(?:[-./]\w+)*|'\w+|[,:;—]")
 _NEGATIVE_CONTRACTION = re.compile(r"\b(?:(can)(?:'t|not)|(won)'t|(\w+)n't)\b")
 _CONTRACTED_VERBS = word_set("'m 're 've 'll 'd")
 _BEFORE_A_NOUN = DETERMINERS | PREPOSITIONS | word_set("'s and or ,")
-_OPENS_A_PHRASE = PREPOSITIONS | SUBORDINATORS | word_set("otherwise alternatively")
+_OPENS_A_PHRASE = PREPOSITIONS | SUBORDINATORS | word_set("otherwise alternatively unlike")
 _OPENS_A_CLAUSE = QUESTION_WORDS | SUBORDINATORS | {"that"}
 
 
@@ -132,6 +133,10 @@ def is_third_person(word: str) -> bool:
     )
 
 
+def is_adverb(word: str) -> bool:
+    return word in ADVERBS or word.endswith(("ally", "ably", "ntly", "tely", "vely", "rely"))
+
+
 def _looks_plural(word: str) -> bool:
     return word.endswith("s") and not word.endswith(("ss", "us", "is", "'s"))
 
@@ -147,7 +152,7 @@ def _is_verb_after(before: str, word: str) -> bool:
     if before in _BEFORE_A_NOUN and before != "this":
         return False
     if word in VERBS:
-        return _looks_plural(before) or before in ADVERBS or before == "people"
+        return _looks_plural(before) or is_adverb(before) or before == "people"
     return word in IRREGULAR_PAST or is_third_person(word)
 
 
@@ -171,13 +176,13 @@ def verb_index(words: Sequence[str]) -> int | None:
 def has_verb(words: Sequence[str], *, lenient: bool) -> bool:
     """Whether the words make a clause. `lenient` accepts any word that could be its verb."""
     index = verb_index(words)
-    if index is not None and (lenient or _OPENS_A_CLAUSE.isdisjoint(words[1:index])):
+    if index is not None and (lenient or (QUESTION_WORDS | {"that"}).isdisjoint(words[:index])):
         return True
     return lenient and any(
         before not in _BEFORE_A_NOUN
         and word not in FUNCTION_WORDS
         and (word.endswith("ed") or _looks_plural(word) or _looks_plural(before) or word in VERBS)
-        for before, word in zip(words, words[1:-1], strict=False)
+        for before, word in pairwise(words[:-1])
     )
 
 
@@ -215,11 +220,18 @@ def is_question(words: Sequence[str]) -> bool:
     return words[0] in AUXILIARIES and words[1] in SUBJECT_PRONOUNS | DETERMINERS
 
 
+def main_clause_start(words: Sequence[str]) -> int:
+    """Skip a label ("Linux:") and an opening phrase ("On older kernels,")."""
+    start = next((at + 1 for at, word in enumerate(words[:4]) if word in ":—"), 0)
+    if start < len(words) and words[start] in _OPENS_A_PHRASE and "," in words[start:]:
+        return words.index(",", start) + 1
+    return start
+
+
 def is_instruction(words: Sequence[str]) -> bool:
     """Whether the main clause is a command, as in "To save, press Enter"."""
-    if words and words[0] in _OPENS_A_PHRASE and "," in words:
-        words = words[words.index(",") + 1 :]
-    while words and (words[0] in ADVERBS or words[0] == ","):
+    words = words[main_clause_start(words) :]
+    while words and (is_adverb(words[0]) or words[0] == ","):
         words = words[1:]
     if len(words) < 2:
         return False
@@ -259,7 +271,5 @@ def subject_of(sentence: str) -> str | None:
 
 def is_plural(phrase: str) -> bool:
     words = words_of(phrase)
-    head = next(
-        (w for w, after in zip(words, words[1:], strict=False) if after in PREPOSITIONS), None
-    )
+    head = next((w for w, after in pairwise(words) if after in PREPOSITIONS), None)
     return "and" in words or "people" in words or _looks_plural(head or words[-1])

@@ -1,54 +1,83 @@
-"""Judges pairs of claims."""
+"""Decides whether two claims contradict: their words first, then the NLI model in both directions."""
 
+import math
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Literal
 
-from epigraph.models.nli import Nli
+from epigraph.claims.detector.comparison import Comparison
+from epigraph.claims.detector.pairs import Judgement, Pair, Side
+from epigraph.claims.detector.screen import MIN_COSINE, NEIGHBOURS, worth_judging
+from epigraph.claims.detector.wording import wording_of
+from epigraph.models.nli import CONTRADICTION, Nli
 from epigraph.sources.language import is_english
 
-NEIGHBOURS = 8
-MIN_COSINE = 0.55
+__all__ = ["MIN_COSINE", "NEIGHBOURS", "Judgement", "Pair", "Side", "judge", "worth_judging"]
 
+# The log-odds of contradiction that the model must reach. It is sure of itself far too easily on
+# claims that look alike, so they must reach about 99%, less where the words show a clash.
+_BAR = 5.0
+_BAR_WITH_CLASH = 3.75
+_BAR_WITH_ONLY_A_CLASH = 1.0
+_BAR_WHEN_LOOSE = -1.0
+_SUREST = 8.0  # log-odds; the model's readings differ only by noise beyond it
+_SCORE_SPREAD = 2.0
 
-@dataclass(frozen=True, slots=True)
-class Side:
-    text: str
-    statement: str
-    title: str = ""
-    heading: str = ""
-
-
-@dataclass(frozen=True, slots=True)
-class Pair:
-    a: Side
-    b: Side
-    cosine: float
-
-
-@dataclass(frozen=True, slots=True)
-class Judgement:
-    verdict: Literal["contradiction", "none", "undecided"]
-    score: float
-    reason: str
-
-
-def worth_judging(pair: Pair) -> bool:
-    return pair.cosine >= 0.85 and pair.a.statement != pair.b.statement
+_NOT_ENGLISH = Judgement("undecided", 0.0, "The model reads only English, so this was not checked.")
 
 
 def judge(pairs: Sequence[Pair], nli: Nli) -> list[Judgement]:
-    if not pairs:
-        return []
-    forward = nli.classify([(pair.a.statement, pair.b.statement) for pair in pairs])
-    backward = nli.classify([(pair.b.statement, pair.a.statement) for pair in pairs])
-    judgements = []
-    for pair, there, back in zip(pairs, forward, backward, strict=True):
-        score = float(min(there[0], back[0]))
-        if not (is_english(pair.a.text) and is_english(pair.b.text)):
-            judgements.append(Judgement("undecided", 0.0, "Only English can be checked."))
-        elif score >= 0.9:
-            judgements.append(Judgement("contradiction", score, "The model reads them as opposed."))
+    """Return one judgement for each pair, in order. Swapping `a` and `b` changes nothing."""
+    judgements: dict[int, Judgement] = {}
+    texts = [(long.statement, short.statement) for long, short in (pair.ordered for pair in pairs)]
+    unsettled: dict[int, Comparison] = {}
+    for index, (long, short) in enumerate(texts):
+        if not (is_english(long) and is_english(short)):
+            judgements[index] = _NOT_ENGLISH
+            continue
+        comparison = Comparison.of(wording_of(long), wording_of(short))
+        if reason := comparison.why_compatible():
+            judgements[index] = Judgement("none", 0.0, reason)
         else:
-            judgements.append(Judgement("none", score, "Both can be true."))
-    return judgements
+            unsettled[index] = comparison
+
+    forward = _log_odds(nli, {index: texts[index] for index in unsettled})
+    # A short claim cannot speak against all of a long text, so a loose pair is read one way only.
+    # Nor is the second reading paid for where it could not lift the mean over the bar.
+    backward = _log_odds(
+        nli,
+        {
+            index: (texts[index][1], texts[index][0])
+            for index, comparison in unsettled.items()
+            if not comparison.is_loose and (forward[index] + _SUREST) / 2 > _bar(comparison)
+        },
+    )
+    for index, comparison in unsettled.items():
+        reading = (forward[index] + backward.get(index, forward[index])) / 2
+        judgements[index] = _judgement(reading - _bar(comparison), comparison)
+    return [judgements[index] for index in range(len(pairs))]
+
+
+def _log_odds(nli: Nli, questions: dict[int, tuple[str, str]]) -> dict[int, float]:
+    if not questions:
+        return {}
+    least = 1 / (1 + math.exp(_SUREST))
+    chances = nli.classify(list(questions.values()))[:, CONTRADICTION].clip(least, 1 - least)
+    return {i: math.log(p / (1 - p)) for i, p in zip(questions, chances.tolist(), strict=True)}
+
+
+def _bar(comparison: Comparison) -> float:
+    if comparison.is_loose:
+        return _BAR_WHEN_LOOSE
+    if comparison.differs_only_in_clash:
+        return _BAR_WITH_ONLY_A_CLASH
+    return _BAR_WITH_CLASH if comparison.clash else _BAR
+
+
+def _judgement(margin: float, comparison: Comparison) -> Judgement:
+    score = 1 / (1 + math.exp(-margin / _SCORE_SPREAD))
+    if score <= 0.5:
+        return Judgement("none", score, "The model finds no clear conflict.")
+    if comparison.clash:
+        return Judgement("contradiction", score, comparison.clash.reason)
+    return Judgement(
+        "contradiction", score, "No word clashes, but the model reads them as opposed."
+    )

@@ -18,6 +18,15 @@ class Quantity:
     written: str
     scale: float = 1
 
+    @property
+    def is_date(self) -> bool:
+        return self.measure in ("year", "month", "0-0-0")
+
+    @property
+    def is_count(self) -> bool:
+        """Whether `measure` is the stem of whatever is counted, for want of a known unit."""
+        return self.measure.isalpha() and self.measure not in (*_SCALES, "year", "month", "weekday")
+
     def agrees_with(self, other: "Quantity") -> bool:
         stretch = 1 if self.scale == other.scale else 1 + _CONVERSION_SLACK
         return self.low <= other.high * stretch and other.low <= self.high * stretch
@@ -77,7 +86,8 @@ _PATTERN = re.compile(
     rf"|\b(?P<rough>about|around|roughly|nearly|almost|approximately)) )?"
     rf"(?P<currency>[$€£])?(?<![\w.-])(?i:(?P<number>{_DIGITS}|(?:{'|'.join(_NUMBER_WORDS)})\b)"
     rf"(?:(?:-|–| to )(?P<upto>{_DIGITS}))?(?: ?(?P<times>{'|'.join(_MULTIPLIERS)})\b)?)"
-    rf"(?:[ -]?(?P<unit>%|[A-Za-z]+\b))?"
+    rf"(?:[ -]?(?P<unit>%|(?!per |an? )[A-Za-z]+\b))?"
+    r"(?:(?: per | an? |/)(?P<per>second|minute|hour|day|week|month|year)\b)?"
 )
 
 
@@ -107,13 +117,8 @@ def read_quantities(text: str) -> tuple[tuple[Quantity, ...], str]:
     return tuple(found), rest
 
 
-def mismatch(a: Sequence[Quantity], b: Sequence[Quantity]) -> tuple[Quantity, Quantity] | None:
-    """Two quantities of one measure, each of which agrees with nothing on the other side."""
-    only_a, only_b = unmatched(a, b), unmatched(b, a)
-    return next(((x, y) for x in only_a for y in only_b if x.measure == y.measure), None)
-
-
 def unmatched(these: Sequence[Quantity], others: Sequence[Quantity]) -> list[Quantity]:
+    """Those of `these` that agree with none of the `others`."""
     return [
         quantity
         for quantity in these
@@ -140,13 +145,15 @@ def _amount(match: re.Match[str], unit: str) -> Quantity:
     number = match["number"].lower()
     written = match[0]
     if unit in FUNCTION_WORDS:
-        written, unit = written[: -len(unit)].rstrip(" -"), ""
+        written, unit = written.removesuffix(match["unit"]).rstrip(" -"), ""
     if known := _UNITS.get(match["currency"] or stem(unit)):
         measure, scale = known
     elif re.fullmatch(r"1[5-9]\d\d|20\d\d", number) and not unit.endswith("s"):
         measure, scale, written = "year", 1, number
     else:
         measure, scale = stem(unit), 1
+    if match["per"]:
+        measure, scale = f"{measure} rate", scale / _UNITS[stem(match["per"])][1]
     slack = _ROUGH_SLACK if match["rough"] else 0.0
     scale *= _MULTIPLIERS.get((match["times"] or "").lower(), 1)
     ends = [_value(number) * scale, _value(match["upto"] or number) * scale]

@@ -1,0 +1,90 @@
+"""The cheap screen: which pairs of neighbouring claims are worth the model's time."""
+
+import re
+from dataclasses import dataclass
+from functools import lru_cache
+
+from epigraph.claims.detector.comparison import Comparison
+from epigraph.claims.detector.pairs import Pair, Side
+from epigraph.claims.detector.signals import clash_between
+from epigraph.claims.detector.wording import Wording, wording_of
+
+# A claim's opposite is worded so much like it that it is nearly always among the very nearest.
+NEIGHBOURS = 4
+MIN_COSINE = 0.6
+
+# Closeness is the cosine plus a third of the share of one claim's topics that the other has.
+_CLOSE_WITH_CLASH = 0.8
+_CLOSE_WITHOUT_CLASH = 0.95
+
+_NO_LASTING_ASSERTION = re.compile(
+    r"^(?:suppose|imagine|for (?:example|instance)|examples?|e\.g|maybe|perhaps)\b"
+    r"|\b(?:today|yesterday|tonight|this (?:morning|afternoon|evening))\b|\?$",
+    re.IGNORECASE,
+)
+
+
+@dataclass(frozen=True, slots=True)
+class _Placed:
+    """A claim in its note."""
+
+    statement: Wording
+    text: Wording
+    place: frozenset[str]  # the topics of the title and the heading
+    known: frozenset[str]  # every stem of the statement and the place
+    asserts: bool
+
+
+def worth_judging(pair: Pair) -> bool:
+    """Whether two claims say different things about one subject. Symmetric, and needs no model."""
+    if pair.cosine < MIN_COSINE:
+        return False
+    (first, a), (second, b) = ((side, _placed(side)) for side in pair.ordered)
+    if not (a.asserts and b.asserts) or not _share_a_subject(a, b):
+        return False
+    comparison = Comparison.of(a.statement, b.statement)
+    if comparison.is_loose or comparison.why_compatible():
+        return False
+    if first.title and first.title == second.title:
+        # An author who sees both at once usually means two cases, which the headings name.
+        return comparison.differs_only_in_clash
+    closeness = (
+        pair.cosine + max(_share_known(a.text.topics, b), _share_known(b.text.topics, a)) / 3
+    )
+    # A clash in words borrowed from the previous sentence belongs to that sentence's claim.
+    if comparison.clash and clash_between(a.text, b.text):
+        return closeness >= _CLOSE_WITH_CLASH
+    return closeness >= _CLOSE_WITHOUT_CLASH and not _is_repeat(a.text, b.text)
+
+
+@lru_cache(maxsize=16_384)
+def _placed(side: Side) -> _Placed:
+    statement = wording_of(side.statement)
+    place = wording_of(side.title).topics | wording_of(side.heading).topics
+    asserts = not _NO_LASTING_ASSERTION.search(side.statement)
+    return _Placed(
+        statement, wording_of(side.text), place, place.union(statement.spellings), asserts
+    )
+
+
+def _share_known(topics: frozenset[str], other: _Placed) -> float:
+    return len(topics & other.known) / len(topics) if topics else 1.0
+
+
+def _share_a_subject(a: _Placed, b: _Placed) -> bool:
+    both_ways = ((a, b), (b, a))
+    # "Import from Bear" and "Import from Notion" each speak of what their own note is about.
+    if all(x.statement.topics & (x.place | x.statement.subject) - y.known for x, y in both_ways):
+        return False
+    return all(
+        _share_known(x.statement.subject, y) >= 0.5
+        and _share_known(x.statement.condition, y) >= 0.5
+        for x, y in both_ways
+    )
+
+
+def _is_repeat(a: Wording, b: Wording) -> bool:
+    """One says all that the other says, and perhaps more."""
+    if a.topics == b.topics:
+        return a.subject == b.subject  # otherwise the roles may be swapped
+    return a.topics < b.topics or b.topics < a.topics
