@@ -98,6 +98,24 @@ def test_a_table_is_read_by_row():
     assert kinds_and_texts(page) == [(Kind.TABLE, " | ".join(row)) for row in rows]
 
 
+def test_widely_justified_lines_are_not_a_table():
+    rows = ["as the ships of Bruges were", "to run aground in the channel"]
+    page = []
+    for row, words in enumerate(rows):
+        x = 72
+        for word in words.split():
+            page.append(Text(word, x, 200 + 12 * row))
+            x += 5 * len(word) + 20
+
+    assert kinds_and_texts(page) == [(Kind.PROSE, " ".join(rows))]
+
+
+def test_captions_side_by_side_are_not_interleaved():
+    page = lines(["(a) A delta seen from ab-", "ove"]) + lines(["(b) A harbour"], x=250)
+
+    assert texts(page) == ["(a) A delta seen from above", "(b) A harbour"]
+
+
 def test_lists_and_code_keep_their_kinds():
     page = lines(
         ["• Dredge the channel", "• Move the quay", "", "1. Sound the depth", "2. Mark it"]
@@ -124,6 +142,7 @@ def test_lists_and_code_keep_their_kinds():
         ("die Ein-", "und Ausgabe", "die Ein- und Ausgabe"),
         ("a thous-", "and times, a thousand", "a thousand times, a thousand"),
         ("co-op or co-", "op again", "co-op or co-op again"),
+        ("they are cor-", "related", "they are correlated"),
         ("it is high-", "ly likely", "it is highly likely"),
         ("at https://a.example/big-", "data now", "at https://a.example/big-data now"),
         ("我们明天迁移数", "据库。", "我们明天迁移数据库。"),

@@ -39,6 +39,7 @@ _REFERENCE_NAMES = {
 }
 _LINKED_SUFFIXES = {"", ".html", ".htm", ".xhtml", ".md", ".markdown", ".txt", ".pdf", ".docx"}
 _NAVIGATION_LINK_SHARE = 0.8
+_MAX_LOOKAHEAD = 20  # comments between a text and the next tag
 
 # Names of <meta> tags, best first.
 _TITLE_TAGS = ("citation_title", "dc.title", "dcterms.title", "og:title")
@@ -280,9 +281,20 @@ def _is_hidden(element: Element) -> bool:
 
 
 def _line_after(node: Text, line_count: int) -> int | None:
-    if (sibling := node.next_sibling) is not None:
-        return sibling.source_line
-    if not isinstance(parent := node.parent, Element):
+    """The line on which the text ends, counted back from the next tag."""
+    between = 0
+    for count, sibling in enumerate(node.next_siblings):
+        if count == _MAX_LOOKAHEAD:
+            return None
+        if not isinstance(sibling, Text | Comment):
+            return sibling.source_line and sibling.source_line - between
+        between += sibling.data.count("\n")
+    end = _closing_line(node.parent, line_count)
+    return end and end - between
+
+
+def _closing_line(parent: Node | None, line_count: int) -> int | None:
+    if not isinstance(parent, Element):
         return None
     location = parent.source_location
     if parent.tag == "body":  # text after </body> is moved inside it, so that tag says nothing

@@ -1,5 +1,6 @@
 """Puts a page's text in reading order by cutting it along the gutters between columns."""
 
+import re
 from bisect import bisect
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
@@ -14,6 +15,8 @@ _GUTTERS_TRIED = 8
 _MIN_LINES = 3
 _MIN_PROSE_WIDTH = 10  # ems
 _MIN_COLUMN_WIDTH = 4
+
+_WORD = re.compile(r"[^\W\d_]{3}")
 
 _Cut = tuple[list[Fragment], list[Fragment]]
 
@@ -96,7 +99,11 @@ def _are_columns(left: list[Fragment], right: list[Fragment]) -> bool:
     """Tell columns from the cells of a table, or from labels beside their values."""
     sides = lines_of(left), lines_of(right)
     fewer, more = sorted(map(len, sides))
-    if more < _MIN_LINES or any(_width(side) < _MIN_COLUMN_WIDTH for side in sides):
+    # Two lines are a column if they are a caption, but not if they are parts of a formula.
+    is_caption = any(sum(bool(_WORD.search(line.text)) for line in side) > 1 for side in sides)
+    if more < _MIN_LINES and not is_caption:
+        return False
+    if any(_width(side) < _MIN_COLUMN_WIDTH for side in sides):
         return False
     if max(side[0].baseline for side in sides) > min(side[-1].baseline for side in sides) + 1:
         return False  # one is above the other

@@ -74,6 +74,6 @@ class Joiner:
         return (
             "-" in head + tail  # typesetters break a compound only at its hyphens
             or first in _COMPOUND_STARTS
-            or second in _COMPOUND_ENDS
+            or (second in _COMPOUND_ENDS and len(first) > 3)  # not "cor-related"
             or (are_words and head.islower())  # German nouns, which compound freely, are not
         )

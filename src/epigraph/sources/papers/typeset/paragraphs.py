@@ -128,8 +128,18 @@ def _table_rows(lines: Sequence[Line]) -> Iterator[int]:
             if (width := (min(end, other_end) - max(start, other_start)) / size) > _CELL_GAP / 2
         ]
         is_near = lines[index + 1].baseline - lines[index].baseline < 3.5 * size
+        if _is_stretched(lines[index], upper) and _is_stretched(lines[index + 1], lower):
+            continue
         if is_near and shared and (len(shared) > 1 or shared[0] > 2 * _CELL_GAP):
             yield from (index, index + 1)
+
+
+def _is_stretched(line: Line, gaps: list[tuple[float, float]]) -> bool:
+    """Justifying a line puts equal gaps between words of unequal length."""
+    lengths = [len(fragment.text) for fragment in line.fragments]
+    widths = sorted(end - start for start, end in gaps)
+    is_even = len(widths) > 3 and widths[len(widths) // 2] < 1.15 * widths[len(widths) // 4]
+    return is_even and max(lengths) > 2 * min(lengths)
 
 
 def _gaps(line: Line) -> list[tuple[float, float]]:
