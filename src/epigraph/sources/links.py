@@ -1,11 +1,11 @@
 """Finds the note that a link means."""
 
 import posixpath
-import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from urllib.parse import unquote
 
 from epigraph.sources.formats import format_of
+from epigraph.sources.text import normalized
 
 _NOTE_SUFFIXES = (".md", ".markdown")
 
@@ -61,7 +61,7 @@ class LinkResolver:
 
 
 def _folded(name: str) -> str:
-    return unicodedata.normalize("NFC", unicodedata.normalize("NFD", name).casefold())
+    return normalized(normalized(name).casefold())
 
 
 def _is_note(path: str) -> bool:

@@ -12,8 +12,8 @@ from epigraph.sources.formats import FORMATS, Format, format_of
 from epigraph.sources.language import language_of
 from epigraph.sources.limits import MAX_FRONT_MATTER_CHARACTERS, check_size
 from epigraph.sources.secrets import mask, mask_together
-from epigraph.sources.text import clean
-from epigraph.sources.times import time_in_name
+from epigraph.sources.text import clean, normalized
+from epigraph.sources.times import BadTime, time_in_name
 
 MAX_PROBLEMS = 100
 
@@ -44,11 +44,7 @@ def read(name: str, data: bytes) -> Document:
         # Whatever a parser makes of one damaged file, the rest of the vault must be read.
         fault = _safe(f"{type(error).__name__}: {error}")[:200]
         raise Unreadable(f"its reader failed ({fault}); check that it is not damaged") from error
-    document = _storable(document)
-    if document.time:
-        document = replace(document, time_origin=document.time_origin or TimeOrigin.PROPERTY)
-    elif day := time_in_name(PurePath(name).stem):
-        document = replace(document, time=day, time_origin=TimeOrigin.FILE_NAME)
+    document = _storable(_dated(document, PurePath(name).stem))
     prose = (block.text for block in document.blocks if block.kind not in (Kind.CODE, Kind.MATH))
     return replace(document, language=language_of("\n".join(prose)))
 
@@ -68,12 +64,22 @@ def _format(name: str) -> Format:
     raise Unreadable(f"its type is not supported; convert it to one of {' '.join(FORMATS)}")
 
 
+def _dated(document: Document, stem: str) -> Document:
+    if document.time:
+        return replace(document, time_origin=document.time_origin or TimeOrigin.PROPERTY)
+    try:
+        day = time_in_name(stem)
+    except BadTime as error:
+        return replace(document, problems=(*document.problems, f"the file name's date {error}"))
+    return replace(document, time=day, time_origin=TimeOrigin.FILE_NAME) if day else document
+
+
 def _storable(document: Document) -> Document:
     """Clean and mask every text. Escapes and markup can hide either fault until now."""
     problems = document.problems
     if len(problems) > MAX_PROBLEMS:
         problems = (*problems[:MAX_PROBLEMS], f"and {len(problems) - MAX_PROBLEMS:,} more problems")
-    texts = mask_together([clean(block.text) for block in document.blocks])
+    texts = _safe_all(block.text for block in document.blocks)
     labels = _safe_labels(document.blocks)
     blocks = (
         _with_text(block, text, labels)
@@ -89,7 +95,7 @@ def _storable(document: Document) -> Document:
         tags=_safe_names(document.tags),
         links=tuple(map(Link, targets, (link.line for link in document.links))),
         authors=_safe_names(document.authors),
-        content=document.content and _safe(document.content),
+        content=document.content and mask(clean(document.content)),
         problems=tuple(_safe_all(problems)),
     )
 
@@ -120,11 +126,11 @@ def _with_text(block: Block, text: str, labels: dict[str, str]) -> Block:
 
 
 def _safe(text: str) -> str:
-    return mask(clean(text))
+    return _safe_all([text])[0]
 
 
 def _safe_all(texts: Iterable[str]) -> list[str]:
-    return mask_together([clean(text) for text in texts])
+    return mask_together([normalized(clean(text)) for text in texts])
 
 
 def _safe_names(names: Iterable[str]) -> tuple[str, ...]:

@@ -43,13 +43,14 @@ _NEWER_TOKENS = (
 _REST_OF_TOKEN = r"[\w-]*(?:\.[\w-]{16,})*"
 
 _ASSIGNED = r"""\\?["'`*]{0,2}[ \t]*(?::=|=>|=|:|：)[ \t*]*\\?["'`]?"""
-# These capture a value, which is a secret only if it looks random.
-_NAMED_VALUES = (
+# These capture a value. It is a secret if it has a letter beside a digit at least so many times;
+# `token: sentence-piece-v2` and `password: required` are not.
+_NAMED_VALUES = {
     rf"(?i:(?:api|access|secret|private|auth|[_-])[ _-]?key|token|secret){_ASSIGNED}"
-    r"([\w+/=.~-]{16,})",
-    rf"(?i:password|passwd|passphrase|_pwd|_pass){_ASSIGNED}([\w!@#$%^&*+/=?~-]{{8,}})",
-    r"(?:Bearer|Authorization: Basic) ([\w+/=.~-]{20,})",
-)
+    r"([\w+/=.~-]{16,})": 2,
+    r"(?:Bearer|Authorization: Basic) ([\w+/=.~-]{20,})": 2,
+    rf"(?i:password|passwd|passphrase|_pwd|_pass){_ASSIGNED}([\w!@#$%^&*+/=?~-]{{8,}})": 1,
+}
 
 _GAP = r"""(?:\\[nr]|[\s\x00>"',#;])"""  # also what quoting a key in Markdown or code puts there
 _KEY_MARKER = r"[A-Z0-9 ]*PRIVATE KEY(?: BLOCK)? ?-{4,5}"
@@ -86,21 +87,21 @@ def mask(text: str) -> str:
 def mask_together(texts: Sequence[str]) -> list[str]:
     """Mask consecutive cleaned texts as one, since a private key may run across several."""
     joined = _SEPARATOR.join(texts)
-    masked = mask(joined)
+    masked = joined and mask(joined)
     return list(texts) if masked == joined else masked.split(_SEPARATOR)
 
 
 def _secret_spans(data: bytes) -> Iterator[tuple[int, int]]:
     screen, patterns = _compiled()
     for index in screen.Match(data) or ():
-        pattern, must_look_random = patterns[index]
+        pattern, needed = patterns[index]
         for found in pattern.finditer(data):
-            if not must_look_random or _LETTER_BESIDE_DIGIT.search(found[1]):
+            if not needed or len(_LETTER_BESIDE_DIGIT.findall(found[1])) >= needed:
                 yield found.span(1)
 
 
 @cache
-def _compiled() -> tuple[Any, list[tuple[Any, bool]]]:
+def _compiled() -> tuple[Any, list[tuple[Any, int]]]:
     """A set that says which patterns occur, and the patterns; group 1 of each is the secret."""
     options = re2.Options()
     options.max_mem = 32 * 1024 * 1024
@@ -108,7 +109,7 @@ def _compiled() -> tuple[Any, list[tuple[Any, bool]]]:
     patterns = []
     for source in (*_token_patterns(), *_PRIVATE_KEYS, *_NAMED_VALUES):
         screen.Add(source.encode())
-        patterns.append((re2.compile(source.encode(), options), source in _NAMED_VALUES))
+        patterns.append((re2.compile(source.encode(), options), _NAMED_VALUES.get(source, 0)))
     screen.Compile()
     return screen, patterns
 

@@ -4,7 +4,7 @@ import re
 
 import sentencex
 
-_SOFT_BREAK = re.compile(r"(?<!\n)\n(?!\n)")
+_LINE_BREAKS = re.compile(r"[\r\n]\s*")
 
 
 def sentence_spans(text: str) -> list[tuple[int, int]]:
@@ -15,7 +15,7 @@ def sentence_spans(text: str) -> list[tuple[int, int]]:
     >>> sentence_spans("Dr. Lee left\nearly. 我们明天迁移。好。")
     [(0, 19), (20, 27), (27, 29)]
     """
-    flowed = _SOFT_BREAK.sub(" ", text) if "\n" in text else text
+    flowed = _LINE_BREAKS.sub(_flowed, text) if "\n" in text else text
     spans = []
     # The English rules know every script's full stops; they differ only in abbreviations.
     for found in sentencex.get_sentence_boundaries("en", flowed):
@@ -25,3 +25,8 @@ def sentence_spans(text: str) -> list[tuple[int, int]]:
             start = end - len(sentence)
             spans.append((start, start + len(sentence.rstrip())))
     return spans
+
+
+def _flowed(breaks: re.Match[str]) -> str:
+    """As long as what it replaces, so that offsets hold."""
+    return ("\n\n" if breaks[0].count("\n") > 1 else "").ljust(len(breaks[0]))

@@ -1,11 +1,14 @@
 """Bytes to text, and text that every store and syntax can hold."""
 
 import re
+import unicodedata
 
 from epigraph.sources.document import Unreadable
 
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _TERMINAL_COLOUR = re.compile(r"\x1b\[[0-9;]{0,40}m")
+_FIXED_SPACE = re.compile("[\xa0\u2000-\u200a\u202f]")
+_INVISIBLE = re.compile("[\xad\u2060\ufeff]")
 _CARRIAGE_RETURN = re.compile(r"\r\n?")
 
 
@@ -17,7 +20,7 @@ def decode(data: bytes) -> str:
         raise Unreadable("it is not UTF-8 text; save it again as UTF-8") from error
     if "\x00" in text:
         raise Unreadable("it holds NUL bytes, as UTF-16 and binary files do; save it as UTF-8 text")
-    return _CARRIAGE_RETURN.sub("\n", text) if "\r" in text else text
+    return _with_bare_newlines(text)
 
 
 def clean(text: str) -> str:
@@ -30,3 +33,18 @@ def clean(text: str) -> str:
         return text
     text = _TERMINAL_COLOUR.sub("", text)
     return _NOT_XML.sub(lambda found: " " if found[0].isspace() else "", text)
+
+
+def normalized(text: str) -> str:
+    r"""One spelling for text that looks the same, so that it is found and compared as the same.
+
+    >>> normalized("cafe\u0301\xa0data\xadbase")
+    'café database'
+    """
+    if not text.isascii():
+        text = unicodedata.normalize("NFC", _FIXED_SPACE.sub(" ", _INVISIBLE.sub("", text)))
+    return _with_bare_newlines(text)
+
+
+def _with_bare_newlines(text: str) -> str:
+    return _CARRIAGE_RETURN.sub("\n", text) if "\r" in text else text

@@ -1,7 +1,6 @@
 """Reads the times that people and programs write. What could mean two things is an error."""
 
 import re
-from contextlib import suppress
 from datetime import UTC, datetime, timedelta, timezone
 
 from dateutil import parser
@@ -10,6 +9,7 @@ _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _EARLIEST_EPOCH_SECONDS = 1e8  # 1973; a smaller number is a duration, a count or a day serial
 _LATEST_EPOCH_SECONDS = 1e11  # a larger one counts milliseconds, or a finer unit
 _MAX_CHARACTERS = 80
+_AMBIGUOUS = "is ambiguous"
 
 _NUMBER = re.compile(r"-?[0-9]+(\.[0-9]+)?([eE]\+?[0-9]{1,2})?")
 _YEAR_OR_MONTH = re.compile(r"([12][0-9]{3})(?:[-/]([0-9]{1,2}))?")
@@ -31,6 +31,7 @@ class BadTime(ValueError):
 
     def __init__(self, value: str, fault: str = "is not a date") -> None:
         super().__init__(f'"{value[:_MAX_CHARACTERS]}" {fault}; write it as YYYY-MM-DD')
+        self.fault = fault
 
 
 def parse_time(value: str) -> datetime:
@@ -52,13 +53,22 @@ def parse_time(value: str) -> datetime:
 
 
 def time_in_name(stem: str) -> datetime | None:
-    """The day in a daily note's name, such as `2024-03-01 Friday` or `Mar 1st, 2024`."""
-    with suppress(BadTime):
-        if found := _DAY_IN_NAME.search(stem):
-            return parse_time(f"{found[1]}-{found[3]}-{found[4]}")
-        if found := _CJK_DATE.search(stem) or _SPELLED_DAY.fullmatch(stem):
-            return parse_time(found[0].replace("_", "-"))
-    return None
+    """The day in a daily note's name, such as `2024-03-01 Friday` or `Mar 1st, 2024`.
+
+    Raises `BadTime` for a name such as `01-02-2024`, which could be either of two days.
+    """
+    if found := _DAY_IN_NAME.search(stem):
+        written = f"{found[1]}-{found[3]}-{found[4]}"
+    elif found := _CJK_DATE.search(stem) or _SPELLED_DAY.fullmatch(stem):
+        written = found[0].replace("_", "-")
+    else:
+        return None
+    try:
+        return parse_time(written)
+    except BadTime as error:
+        if error.fault == _AMBIGUOUS:
+            raise
+        return None  # a number or a title that only looks like a date
 
 
 def _parse(value: str) -> datetime:
@@ -103,5 +113,5 @@ def _from_words(value: str) -> datetime:
             text, default=first, tzinfos=zone, dayfirst=not year_first, yearfirst=year_first
         )
         if other != first:
-            raise BadTime(value, "is ambiguous")
+            raise BadTime(value, _AMBIGUOUS)
     return first

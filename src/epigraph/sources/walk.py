@@ -1,5 +1,6 @@
 """Finds the files to read under a folder."""
 
+import errno
 import os
 import re
 from dataclasses import dataclass, field
@@ -9,6 +10,7 @@ from pathspec import GitIgnoreSpec
 
 from epigraph.api.errors import UsageError
 from epigraph.sources.formats import format_of
+from epigraph.sources.text import normalized
 
 OUTPUT_MARKER = ".epigraph-output"
 
@@ -18,6 +20,7 @@ _LOGSEQ_COPIES = {"bak", "version-files", ".recycle"}
 # AppleDouble, Emacs, Word and LibreOffice. Other temporary files end in no supported suffix.
 _TEMPORARY_PREFIXES = ("._", ".#", "~$", ".~")
 _ICLOUD_PLACEHOLDER = re.compile(r"\.(.+)\.icloud", re.DOTALL)
+_IN_ICLOUD = "is in iCloud and has not been downloaded"
 _UNDECODED_BYTE = re.compile("[\ud800-\udfff]")
 
 # The patterns of each ignore file above a folder, with the length of its own folder's path.
@@ -53,7 +56,7 @@ def find_files(root: Path) -> Listing:
             walk.visit(folder, prefix, rules)
         except OSError as error:
             walk.postpone(folder, f"it cannot be read just now ({error.strerror})")
-    walk.add_linked_files()
+    walk.explain_links()
     found = walk.listing
     return Listing(sorted(found.files), sorted(found.skipped), sorted(found.unavailable))
 
@@ -71,8 +74,12 @@ class _Walk:
         with os.scandir(folder) as found:
             entries = {entry.name: entry for entry in found}
         if OUTPUT_MARKER in entries:
+            if folder == self.root:
+                self._skip(folder, "it is Epigraph's own output; name the folder of your notes")
             return
         for name in _IGNORE_FILES:
+            if f".{name}.icloud" in entries:
+                raise OSError(errno.ENOENT, f"{name} {_IN_ICLOUD}")
             if name in entries and entries[name].is_file():
                 rules = (*rules, (len(prefix), _patterns_in(folder / name)))
         for name, entry in entries.items():
@@ -88,7 +95,7 @@ class _Walk:
                     and name not in entries
                     and not _is_ignored(prefix + name, rules)
                 ):
-                    self.postpone(folder / name, "it is in iCloud and has not been downloaded")
+                    self.postpone(folder / name, f"it {_IN_ICLOUD}")
             elif (
                 (format_of(name) or (entry.is_symlink() and os.path.isdir(entry)))  # noqa: PTH112
                 and not name.startswith(_TEMPORARY_PREFIXES)
@@ -107,20 +114,17 @@ class _Walk:
         else:
             self._skip(path, "it is not a regular file; save its content to one")
 
-    def add_linked_files(self) -> None:
-        """Follow a link only to a file in the vault that has no readable name of its own."""
-        followed: set[Path] = set()
-        for link in sorted(self.links):
+    def explain_links(self) -> None:
+        """No link is followed. Name each, unless what it leads to is listed under its own name."""
+        listed = set(self.listing.files) if self.links else set()
+        for link in self.links:
             target = Path(os.path.realpath(link))
             if not target.is_relative_to(self.real_root):
                 self._skip(link, "it links outside the folder; ingest its target separately")
             elif not os.path.exists(target):  # noqa: PTH110 (Path.exists can raise)
                 self._skip(link, "it is a link to nothing, or a loop; repair or remove it")
-            elif target.is_file() and not is_supported(target) and target not in followed:
-                followed.add(target)
-                self.listing.files.append(link)
-            elif not target.is_file() and not target.is_dir():
-                self._skip(link, "it links to no regular file; save its content to one")
+            elif target.is_file() and self.root / target.relative_to(self.real_root) not in listed:
+                self._skip(link, "it links to a file that is left out; put a copy in its place")
 
     def postpone(self, path: Path, cause: str) -> None:
         self.listing.unavailable.append(path)
@@ -143,7 +147,10 @@ def _is_tool_folder(parent: Path, name: str) -> bool:
 
 def _patterns_in(path: Path) -> GitIgnoreSpec:
     # Git matches bytes, and passes over a line that is no pattern.
-    lines = path.read_text(encoding="utf-8-sig", errors="surrogateescape").split("\n")
+    text = path.read_text(encoding="utf-8-sig", errors="surrogateescape")
+    if "\x00" in text:  # going on would read the very notes that it names
+        raise OSError(errno.EILSEQ, f"{path.name} must be saved as UTF-8")
+    lines = normalized(text).split("\n")
     return GitIgnoreSpec.from_lines(filter(_is_pattern, lines), backend="simple")
 
 
@@ -157,7 +164,7 @@ def _is_pattern(line: str) -> bool:
 
 def _is_ignored(path: str, rules: _Rules) -> bool:
     for start, patterns in reversed(rules):
-        ignored = patterns.check_file(path[start:]).include
+        ignored = patterns.check_file(normalized(path[start:])).include
         if ignored is not None:
             return ignored
     return False

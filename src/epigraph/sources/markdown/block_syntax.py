@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_left
+from collections import Counter
 from functools import cache
 
 from markdown_it import MarkdownIt, rules_block
@@ -15,6 +16,7 @@ from epigraph.sources.document import Unreadable
 
 _LIST_MARKER = re.compile(r"(?:[-*+]|\d{1,9}[.)])\s")
 _CODE_INDENT = 4
+_MAX_QUOTE_LOOKS = 8
 _MAX_LEVEL = 2 * limits.MAX_NESTING  # a list and its item are a level each
 
 
@@ -36,6 +38,7 @@ def _parser() -> MarkdownIt:
     rules.before("fence", "indented_code", _indented_code)
     rules.before("fence", "table_rows", _table_rows, {"alt": ["paragraph", "reference"]})
     rules.before("fence", "math", _math, {"alt": ["paragraph", "reference"]})
+    rules.push("quote_end", _quote_end, {"alt": ["blockquote"]})
     return parser
 
 
@@ -56,6 +59,16 @@ def _guard(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     if len(state.tokens) > limits.MAX_MARKDOWN_ELEMENTS:
         raise Unreadable("it has too many paragraphs and list items; split it into smaller files")
     return False
+
+
+def _quote_end(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    """Stop quotes from looking past a line without `>` once several have done so in vain.
+
+    Each quote looks ahead to the next blank line, which takes quadratic time where there is none.
+    """
+    looks: Counter[int] = state.env.setdefault("quote_looks", Counter())
+    looks[start] += 1
+    return silent and looks[start] > _MAX_QUOTE_LOOKS
 
 
 def _indented_code(state: StateBlock, start: int, end: int, silent: bool) -> bool:

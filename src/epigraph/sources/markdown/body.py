@@ -46,9 +46,7 @@ def read_body(text: str) -> Body:
     env: EnvType = {}
     tokens = block_tokens(text, env)
     inline = InlineReader(env)
-    for token in tokens:
-        if token.type in _WITH_INLINE_CONTENT:
-            inline.expect(token.content)
+    inline.expect([token.content for token in tokens if token.type in _WITH_INLINE_CONTENT])
     builder = _Builder(inline)
     for index, token in enumerate(tokens):
         builder.add(token, tokens[max(index - 2, 0) : index])
@@ -81,6 +79,8 @@ class _Builder:
                 self._heading(token.content, line, before[-1].tag)
             case "inline":
                 self._paragraph(token.content, line, before[0].type)
+            case "html_block" if token.content.startswith("<pre"):
+                self._emit(Kind.CODE, self.inline.read(token.content, line)[0], line)
             case "html_block":
                 self._text(self.kinds[-1], token.content, line)
             case "table_row":

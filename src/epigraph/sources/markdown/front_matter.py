@@ -2,8 +2,10 @@
 
 import re
 import tomllib
+from bisect import bisect_right
 from dataclasses import dataclass, field
-from itertools import pairwise
+from functools import cache, partial
+from itertools import accumulate, pairwise
 
 import yaml
 
@@ -14,6 +16,10 @@ from epigraph.sources.markdown.targets import WIKILINK
 _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 _YAML_KEY = re.compile(r"""[\w"'][^:\n]{0,80}:(?:\s|$)|[\w-]+:(?!//)""")
 _YAML_CONTINUATION = re.compile(r"[\s#\]}]|-(?:\s|$)|$")
+# tomllib takes quadratic time and memory in the parts of one dotted key.
+_DEEP_TOML_KEY = re.compile(
+    rf"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){{{limits.MAX_NESTING}}}"""
+)
 _LOGSEQ_PROPERTY = re.compile(r"(?:- |  )?([\w-]+)::(?: (.*))?")
 
 
@@ -70,27 +76,28 @@ def _yaml(lines: list[str], start: int) -> FrontMatter:
         except yaml.YAMLError:
             pass
     found = FrontMatter()
-    if fence is None or not all(map(_may_be_yaml, lines[start:fence])):
-        # Prose before the next rule: the properties end at the first blank line or sentence.
+    blank = _find(lines, start + 1, "") or len(lines)
+    # With prose after a blank line, the next `---` is a rule in the body.
+    if fence is None or not all(map(_may_be_yaml, lines[blank:fence])):
         found.problems.append(f"line {start}: the front matter is not closed; end it with ---")
-        ends = (
-            at for at in range(start, len(lines)) if not lines[at] or not _may_be_yaml(lines[at])
-        )
-        found.line_count = end = next(ends, len(lines))
+        body = (at for at in range(start, blank) if not _may_be_yaml(lines[at], comment=False))
+        found.line_count = end = next(body, blank)
     else:
         found.line_count, end = fence + 1, fence
     _read_each_property(lines, start, end, found)
     return found
 
 
-def _may_be_yaml(line: str) -> bool:
+def _may_be_yaml(line: str, comment: bool = True) -> bool:
+    if line.startswith("#"):
+        return comment
     return bool(_YAML_KEY.match(line) or _YAML_CONTINUATION.match(line))
 
 
 def _read_each_property(lines: list[str], start: int, end: int, found: FrontMatter) -> None:
     """Read broken YAML one key at a time, so that one mistake costs one property."""
     _within_limit(lines[start:end])
-    keys = [at for at in range(start + 1, end) if _YAML_KEY.match(lines[at])]
+    keys = [at for at in range(start + 1, end) if not _YAML_CONTINUATION.match(lines[at])]
     for first, last in pairwise([start, *keys, end]):
         try:
             found.properties += _yaml_properties(lines, first, last)
@@ -113,21 +120,36 @@ def _yaml_properties(lines: list[str], start: int, end: int) -> list[Property]:
         return []
     if not isinstance(root, yaml.MappingNode):
         raise yaml.YAMLError
-    entries = {key.value: (key, node) for key, node in root.value if isinstance(key.value, str)}
-    properties = []
-    expanded: set[int] = set()
-    for name, (key, node) in entries.items():
-        # An alias has its anchor's position, which lies above the key.
-        written = text[key.start_mark.index : node.end_mark.index]
-        is_list = isinstance(node, yaml.SequenceNode)
-        if is_list and id(node) in expanded and len(node.value) > limits.MAX_NESTING:
-            continue
-        expanded.add(id(node))
-        whole = _scalar(node, text)
-        values = [whole] if whole or not is_list else [_scalar(item, text) for item in node.value]
-        line = start + 1 + key.start_mark.line
-        properties.append(Property(name, tuple(filter(None, values)), line, written, is_list))
-    return properties
+    # YAML has more kinds of line break than a file has, so its own line numbers will not do.
+    line_starts = list(accumulate((len(line) + 1 for line in lines[start:end]), initial=0))
+    values_of = cache(partial(_values, text=text))  # many aliases may name one long list
+    return [
+        Property(
+            key=str(key.value) if isinstance(key, yaml.ScalarNode) else "",
+            values=values_of(node),
+            line=start + bisect_right(line_starts, key.start_mark.index),
+            written=text[key.start_mark.index : node.end_mark.index],
+            is_list=isinstance(node, yaml.SequenceNode),
+        )
+        for key, node in _distinct(root.value)
+    ]
+
+
+def _values(node: yaml.Node, text: str) -> tuple[str, ...]:
+    if whole := _scalar(node, text):
+        return (whole,)
+    items = node.value if isinstance(node, yaml.SequenceNode) else ()
+    return tuple(dict.fromkeys(filter(None, (_scalar(item, text) for item in items))))
+
+
+def _distinct(entries: list[tuple[yaml.Node, yaml.Node]]) -> list[tuple[yaml.Node, yaml.Node]]:
+    """Leave out keys that are aliases: each would repeat all the text since its anchor."""
+    kept, reached = [], 0
+    for key, node in entries:
+        if key.start_mark.index >= reached:
+            kept.append((key, node))
+            reached = max(key.end_mark.index, node.end_mark.index)
+    return kept
 
 
 def _scalar(node: yaml.Node, text: str) -> str:
@@ -152,9 +174,12 @@ def _check_depth(text: str) -> None:
 def _toml(lines: list[str], start: int) -> FrontMatter:
     fence = _find(lines, start, "+++")
     if fence is None:
-        return FrontMatter()
+        return FrontMatter([], [f"line {start}: the front matter is not closed; end it with +++"])
+    text = _within_limit(lines[start:fence])
+    if _DEEP_TOML_KEY.search(text):
+        raise Unreadable(f"its front matter {limits.TOO_DEEP}")
     try:
-        table = tomllib.loads("\n" * start + _within_limit(lines[start:fence]))
+        table = tomllib.loads("\n" * start + text)
     except ValueError as error:
         return FrontMatter([], [f"line {start}: the front matter is not valid TOML; fix: {error}"])
     except RecursionError as error:
@@ -178,7 +203,8 @@ def _logseq(lines: list[str], start: int) -> FrontMatter:
         entry = _LOGSEQ_PROPERTY.fullmatch(lines[at])
         if not entry or (at > start and lines[at].startswith("-")):
             break
-        values = (entry[2],) if entry[2] else ()
-        found.properties.append(Property(entry[1], values, at + 1, f"{entry[1]}: {entry[2]}"))
+        if entry[2]:
+            written = f"{entry[1]}: {entry[2]}"
+            found.properties.append(Property(entry[1], (entry[2],), at + 1, written))
         found.line_count = at + 1
     return found

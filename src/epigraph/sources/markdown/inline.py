@@ -2,17 +2,19 @@
 
 import re
 from dataclasses import dataclass, field
+from itertools import chain, islice
 
 from markdown_it.common.html_blocks import block_names
 from markdown_it.token import Token
 from markdown_it.utils import EnvType
 
-from epigraph.sources.document import Link
+from epigraph.sources import limits
+from epigraph.sources.document import Link, Unreadable
 from epigraph.sources.markdown.inline_syntax import MARKUP, inline_tokens
 from epigraph.sources.markdown.targets import href_target, wikilink_parts
 
 _HTML_TAG = re.compile(r"<(/?)([A-Za-z][\w-]*)")
-_UNSEEN_ELEMENTS = {"script", "style", "svg"}
+_UNSEEN_END = re.compile(r"</(script|style|svg)>", re.IGNORECASE)
 _SPACING_ELEMENTS = {*block_names, "br", "pre", "img", "video", "audio"}
 _INLINE_ELEMENTS = {
     *("a", "abbr", "b", "big", "cite", "code", "del", "em", "font", "i", "ins", "kbd", "mark"),
@@ -24,7 +26,8 @@ _NOT_A_TAG = re.compile(
     re.IGNORECASE,
 )
 _WORD_CHARACTERS = re.compile(r"\w+")
-_NAVIGATION_SHARE = 0.75
+_CONJUNCTIONS = {"and", "or", "und", "et", "y", "和", "与", "或", "と"}
+_MAX_LEAD_SHARE = 0.5
 
 
 @dataclass(slots=True)
@@ -37,23 +40,30 @@ class InlineReader:
     links: list[Link] = field(default_factory=list)
     tags: list[str] = field(default_factory=list)
 
-    def expect(self, source: str) -> None:
-        """Count the marks to come: one that nothing closes must not hide the rest of the note."""
-        if "%%" in source:
-            tokens = inline_tokens(source, self.env)
-            self.comment_marks_left += sum(token.type == "comment_mark" for token in tokens)
+    def expect(self, sources: list[str]) -> None:
+        """Look over all that is to come: a `%%` that nothing closes must not hide the rest."""
+        limit = limits.MAX_MARKDOWN_MARKS
+        if sum(map(len, sources)) > limit:
+            marks = chain.from_iterable(map(MARKUP.finditer, sources))
+            if next(islice(marks, limit, None), None):
+                raise Unreadable(f"it has over {limit:,} Markdown marks; split it, or use .txt")
+        for source in sources:
+            if "%%" in source:
+                tokens = inline_tokens(source, self.env)
+                self.comment_marks_left += sum(token.type == "comment_mark" for token in tokens)
 
     def read(self, source: str, line: int) -> tuple[str, bool]:
         """The text, with as many lines as `source`, and whether it is little but links."""
         if not MARKUP.search(source):
             return "\n" * source.count("\n") if self.in_comment else source, False
         pieces: list[str] = []
-        linked: list[str] = []
+        linked: list[int] = []  # positions in `pieces`
         link_starts: list[int] = []
         unseen = False
+        closed = {name.lower() for name in _UNSEEN_END.findall(source)}
         for token in inline_tokens(source, self.env):
             if token.type == "html_inline":
-                unseen = _is_unseen_after(token.content, unseen)
+                unseen = _is_unseen_after(token.content, unseen, closed)
             if token.type == "comment_mark":
                 piece = self._comment_mark()
             elif self.in_comment or unseen:
@@ -64,12 +74,11 @@ class InlineReader:
                 link_starts.append(line)
             elif token.type == "link_close":
                 piece = "\n" * (link_starts.pop() + token.meta.get("line_breaks", 0) - line)
-            if link_starts or token.type in ("wikilink", "tag"):
-                linked.append(piece)
+            if link_starts or token.type in ("wikilink", "embed", "tag"):
+                linked.append(len(pieces))
             pieces.append(piece)
             line += piece.count("\n")
-        text = "".join(pieces)
-        return text, bool(linked) and _is_navigation(text, "".join(linked))
+        return "".join(pieces), bool(linked) and _is_navigation(pieces, linked)
 
     def _comment_mark(self) -> str:
         self.comment_marks_left -= 1
@@ -83,7 +92,7 @@ class InlineReader:
             case "wikilink" | "embed":
                 target, shown = wikilink_parts(token.content)
                 self._add_link(target, line)
-                return shown if token.type == "wikilink" else ""
+                return shown if target or token.type == "wikilink" else ""
             case "link_open":
                 if token.markup != "autolink":
                     self._add_link(href_target(str(token.attrs["href"])), line)
@@ -126,9 +135,10 @@ def _line_breaks(text: str) -> str:
     return "\n" * text.count("\n")
 
 
-def _is_unseen_after(html: str, unseen: bool) -> bool:
+def _is_unseen_after(html: str, unseen: bool, closed: set[str]) -> bool:
+    """Only an element that is closed hides its content: "the <script> tag" is prose."""
     tag = _HTML_TAG.match(html)
-    if tag and tag[2].lower() in _UNSEEN_ELEMENTS:
+    if tag and tag[2].lower() in closed:
         return not tag[1] and not html.endswith("/>")
     return unseen
 
@@ -139,13 +149,18 @@ def _html_text(html: str) -> str:
     name = tag[2].lower() if tag else ""
     if name in _SPACING_ELEMENTS:
         return _line_breaks(html) or " "
-    if not tag or name in _INLINE_ELEMENTS or name in _UNSEEN_ELEMENTS or tag[1] or "=" in html:
+    if not tag or name in _INLINE_ELEMENTS or tag[1] or "=" in html:
         return _line_breaks(html)
     return html
 
 
-def _is_navigation(text: str, linked: str) -> bool:
-    def letters(part: str) -> int:
-        return sum(map(len, _WORD_CHARACTERS.findall(part)))
-
-    return len(linked) * 3 > len(text) and letters(linked) >= _NAVIGATION_SHARE * letters(text)
+def _is_navigation(pieces: list[str], linked: list[int]) -> bool:
+    """A row of links, perhaps after a short lead. "[[Redis]] uses [[RESP]]" is a statement."""
+    positions = set(linked)
+    between = " ".join(pieces[at] for at in range(linked[0], len(pieces)) if at not in positions)
+    if not _CONJUNCTIONS.issuperset(_WORD_CHARACTERS.findall(between)):
+        return False
+    lead = "".join(pieces[: linked[0]]).strip()
+    links = "".join(pieces[at] for at in linked)
+    is_sentence = between.rstrip().endswith((".", "。")) and not lead.endswith((":", "："))
+    return not lead or (not is_sentence and len(lead) <= _MAX_LEAD_SHARE * len(links))

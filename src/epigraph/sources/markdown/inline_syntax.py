@@ -12,11 +12,12 @@ from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 from markdown_it.utils import EnvType
 
-from epigraph.sources import limits
-from epigraph.sources.document import Unreadable
 from epigraph.sources.markdown.targets import WIKILINK
 
 MARKUP = re.compile(r"[\\`*_\[\]<&#$]|!\[|\^\[|%%|==")
+
+# Deeper brackets stay as text. Each opening bracket costs a look ahead of this many.
+_MAX_BRACKET_DEPTH = 8
 
 _Rule = Callable[[StateInline, bool], bool]
 
@@ -30,17 +31,16 @@ _PATTERNS = {
     # Pandoc's rule, which leaves "$5 and $10" alone.
     "$": (("math", re.compile(r"(\$\$[^$]+\$\$|\$(?!\s)[^$]*[^\s$\\]\$(?!\d))")),),
 }
-# Highlights and inline footnotes hold Markdown: the pattern, and what replaces its delimiters.
+# What holds more Markdown: the pattern, and what replaces its delimiters.
 _WRAPPERS = {
+    # CommonMark's rule for bold needs spaces that Chinese and Japanese do not write.
+    "*": (re.compile(r"\*\*(?!\s)([^*`$]+)(?<![\s\\])\*\*"), "", ""),
     "=": (re.compile(r"==(?![\s=])((?:[^=]|=(?!=))+)(?<!\s)=="), "", ""),
     "^": (re.compile(r"\^\[((?:[^\[\]]|\[\[?[^\[\]]*\]\]?)+)\]"), " (", ")"),
 }
 
 
 def inline_tokens(text: str, env: EnvType) -> list[Token]:
-    limit = limits.MAX_PARAGRAPH_MARKUP
-    if len(text) > limit and MARKUP.subn("", text, limit + 1)[1] > limit:
-        raise Unreadable(f"a paragraph has more than {limit:,} marks; put it in a code block")
     parser = _parser()
     return parser.inline.parse(text, parser, env, [])
 
@@ -61,7 +61,7 @@ class _Parser(MarkdownIt):
 @cache
 def _parser() -> MarkdownIt:
     # Strikethrough stays off: without its marks, "on ~~Monday~~ Friday" would say both.
-    parser = _Parser("commonmark").disable("newline")
+    parser = _Parser("commonmark", {"maxNesting": _MAX_BRACKET_DEPTH}).disable("newline")
     rules = parser.inline.ruler
     rules.at("backticks", _code)
     rules.at("link", _keeping_lines(rules_inline.link))

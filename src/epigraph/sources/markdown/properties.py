@@ -13,15 +13,17 @@ _TIME_KEYS = (
     *("date", "created", "createdat", "datecreated", "creationdate", "published", "pubdate"),
     *("publishdate", "time", "updated", "updatedat", "modified", "datemodified", "lastmod"),
 )
+_SOMETIMES_TIME_KEYS = {"time", "published"}  # as in "time: 20 minutes" or "published: true"
 _TAG_KEYS = ("tags", "tag")
 _ALIAS_KEYS = ("aliases", "alias")
 _AUTHOR_KEYS = ("authors", "author")
 _DISPLAY_KEYS = ("cssclass", "cssclasses", "layout", "permalink", "slug", "id", "weight")
-_NOT_TEXT_KEYS = {"title", *_TIME_KEYS, *_TAG_KEYS, *_ALIAS_KEYS, *_DISPLAY_KEYS}
+_NOT_TEXT_KEYS = {"title", *_TIME_KEYS, *_TAG_KEYS, *_ALIAS_KEYS, *_DISPLAY_KEYS} - {"time"}
 
 _KEY_PUNCTUATION = re.compile(r"[\s_-]")
 _LIST_ENTRY = re.compile(rf"(?:{WIKILINK.pattern}|[^,，])+")
-_TIME_OF_DAY = re.compile(r"\d\d?:\d\d(?::\d\d)? ?(?:[AaPp][Mm])?")
+_YEAR = re.compile(r"\d{4}")
+_TEMPLATE_FIELD = re.compile(r"\{\{|<%")
 _FLAGS = {"true", "false", "yes", "no"}
 
 
@@ -68,9 +70,12 @@ def _entries_of(found: Property) -> list[str]:
 
 
 def _time_of(by_key: dict[str, Property], problems: list[str]) -> datetime | None:
-    for found in (by_key[key] for key in _TIME_KEYS if key in by_key):
-        value = _plain(found.values[0])
-        if value and value.lower() not in _FLAGS and not _TIME_OF_DAY.fullmatch(value):
+    for key in _TIME_KEYS:
+        found = by_key.get(key)
+        value = _plain(found.values[0]) if found else ""
+        if not found or not value or _TEMPLATE_FIELD.match(value):
+            continue
+        if key not in _SOMETIMES_TIME_KEYS or _YEAR.search(value):
             try:
                 return parse_time(value)
             except BadTime as error:
