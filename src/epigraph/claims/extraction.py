@@ -55,7 +55,7 @@ _CONNECTIVE = re.compile(
 )
 _SIGNPOST = re.compile(
     r"\b(?:the following|as follows|(?:see|shown|listed|described) (?:below|above))\b"
-    r"|^(?:here(?: is| are|['’]s)|let['’]s|let us|thanks?|hey|hi|hello|wow)\b"
+    r"|\bpp\. \d|^(?:in proceedings of|here(?: is| are|['’]s)|let['’]s|let us|thanks?|hey|hi|hello|wow)\b"
     r"|\bthis (?:page|guide|section|article|post|tutorial),? "
     r"(?:you|we|I|will|explains|describes|lists|shows|covers)\b",
     re.IGNORECASE,
@@ -149,7 +149,7 @@ def _english_statement(text: str, finished: bool, context: _Context) -> str | No
         return None
     if english.lacks_subject(words):
         return _with_subject(text, context) if finished else None
-    if not english.has_verb(words, lenient=finished):
+    if not english.is_clause(words, punctuated=finished):
         return None
     if (pronoun := _PRONOUN.match(text)) and not _EMPTY_IT.match(text):
         return _without_pronoun(pronoun, context)

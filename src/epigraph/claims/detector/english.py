@@ -24,7 +24,9 @@ PREPOSITIONS = word_set(
     "above below around upon"
 )
 SUBJECT_PRONOUNS = word_set("i you he she it we they there")
-OBJECT_PRONOUNS = word_set("it them me us him her yourself one something anything everything")
+OBJECT_PRONOUNS = word_set(
+    "it them me us him her yourself one something anything everything anyone everyone someone"
+)
 QUESTION_WORDS = word_set("what why how where who whom whose which")
 SUBORDINATORS = word_set(
     "if when whenever once unless while because since although though after before until whether"
@@ -60,7 +62,7 @@ VERBS = word_set(
     matter mean measure meet merge miss modify move name navigate need note notice occur offer open
     organize own pass paste pay perform pick pin place play point predict prefer prepare press prevent
     produce promote protect provide publish pull purchase push put raise reach read receive recommend
-    record reduce refer reflect refuse reject rely remain remember remove rename repeat replace report
+    record reduce refer reflect refuse register reject relaunch rely remain remember remove rename repeat replace report
     represent require reset resize resolve restart restore retry return review right-click rise run
     save say scroll search see seem select sell send serve set share ship show sign sit sleep slow solve
     sort speak specify spend split stand start stay stop store submit suggest support suppose swipe
@@ -83,7 +85,7 @@ IRREGULAR_PAST = dict(
 )
 _PARTICIPLES = dict(
     word_pairs(
-        "broken/break chosen/choose given/give hidden/hide known/know seen/see shown/show "
+        "broken/break forbidden/forbid chosen/choose given/give hidden/hide known/know seen/see shown/show "
         "taken/take written/write used/use using/use"
     )
 )
@@ -160,30 +162,47 @@ def verb_index(words: Sequence[str]) -> int | None:
     """Where the first finite verb is, if there is one that has a subject before it."""
     for index in range(1, len(words)):
         before, word = words[index - 1], words[index]
-        after = words[index + 1] if index + 1 < len(words) else "of"
+        after = words[index + 1] if index + 1 < len(words) else "."
         if word not in AUXILIARIES and (after in AUXILIARIES or after == "of"):
             continue  # a noun, as in "daily reports are" and "weekly reviews of"
-        if _is_verb_after(before, word):
+        if _is_verb_after(before, word) and not (after == "." and is_third_person(word)):
             return index
         # An unlisted verb shows itself by its ending and the object that follows.
         inflected = word.endswith("ed") or _looks_plural(word)
-        has_object = after in DETERMINERS or after[0].isdigit()
+        has_object = (
+            after in DETERMINERS or after[0].isdigit() or (after == "." and word[-1] == "d")
+        )
         if inflected and has_object and before not in _BEFORE_A_NOUN and word not in FUNCTION_WORDS:
             return index
     return None
 
 
-def has_verb(words: Sequence[str], *, lenient: bool) -> bool:
-    """Whether the words make a clause. `lenient` accepts any word that could be its verb."""
-    index = verb_index(words)
-    if index is not None and (lenient or (QUESTION_WORDS | {"that"}).isdisjoint(words[:index])):
-        return True
-    return lenient and any(
-        before not in _BEFORE_A_NOUN
-        and word not in FUNCTION_WORDS
-        and (word.endswith("ed") or _looks_plural(word) or _looks_plural(before) or word in VERBS)
-        for before, word in pairwise(words[:-1])
+def likely_verb_index(words: Sequence[str]) -> int | None:
+    """Where the main verb is, in words known to be a sentence: any word that could be it will do."""
+    end = next((at for at, word in enumerate(words) if at and word in SUBORDINATORS), len(words))
+    return verb_index(words[:end]) or next(
+        (
+            at
+            for at, (before, word) in enumerate(pairwise(words[:end]), start=1)
+            if before not in _BEFORE_A_NOUN
+            and word not in FUNCTION_WORDS
+            and (
+                word in VERBS or word.endswith("ed") or _looks_plural(word) or _looks_plural(before)
+            )
+        ),
+        None,
     )
+
+
+def is_clause(words: Sequence[str], *, punctuated: bool) -> bool:
+    """Whether there is a subject and a verb. Without a full stop, the verb must be unmistakable."""
+    if words[0] == "not" and words[1] not in DETERMINERS | {"only", "everyone", "everything"}:
+        return False
+    index = verb_index(words)
+    if punctuated:
+        # An unsure verb in last place is more often a noun: "A list of common errors."
+        return index is not None or likely_verb_index(words[:-1]) is not None
+    return index is not None and (QUESTION_WORDS | {"that"}).isdisjoint(words[:index])
 
 
 def opens_with_verb(words: Sequence[str]) -> bool:

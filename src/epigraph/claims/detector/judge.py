@@ -14,10 +14,11 @@ __all__ = ["MIN_COSINE", "NEIGHBOURS", "Judgement", "Pair", "Side", "judge", "wo
 
 # The log-odds of contradiction that the model must reach. It is sure of itself far too easily on
 # claims that look alike, so they must reach about 99%, less where the words show a clash.
-_BAR = 5.0
-_BAR_WITH_CLASH = 3.75
+_BAR = 5.75
+_BAR_WITH_CLASH = 4.5
+_BAR_WHEN_NARROW = 3.0
 _BAR_WITH_ONLY_A_CLASH = 1.0
-_BAR_WHEN_LOOSE = -1.0
+_BAR_WHEN_LOOSE = -1.5
 _SUREST = 8.0  # log-odds; the model's readings differ only by noise beyond it
 _SCORE_SPREAD = 2.0
 
@@ -33,7 +34,7 @@ def judge(pairs: Sequence[Pair], nli: Nli) -> list[Judgement]:
         if not (is_english(long) and is_english(short)):
             judgements[index] = _NOT_ENGLISH
             continue
-        comparison = Comparison.of(wording_of(long), wording_of(short))
+        comparison = Comparison(wording_of(long), wording_of(short))
         if reason := comparison.why_compatible():
             judgements[index] = Judgement("none", 0.0, reason)
         else:
@@ -69,6 +70,8 @@ def _bar(comparison: Comparison) -> float:
         return _BAR_WHEN_LOOSE
     if comparison.differs_only_in_clash:
         return _BAR_WITH_ONLY_A_CLASH
+    if comparison.is_narrow:
+        return _BAR_WHEN_NARROW
     return _BAR_WITH_CLASH if comparison.clash else _BAR
 
 

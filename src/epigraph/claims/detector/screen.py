@@ -3,23 +3,31 @@
 import re
 from dataclasses import dataclass
 from functools import lru_cache
+from statistics import fmean
 
 from epigraph.claims.detector.comparison import Comparison
 from epigraph.claims.detector.pairs import Pair, Side
-from epigraph.claims.detector.signals import clash_between
+from epigraph.claims.detector.signals import Signal, clash_between
 from epigraph.claims.detector.wording import Wording, wording_of
 
 # A claim's opposite is worded so much like it that it is nearly always among the very nearest.
-NEIGHBOURS = 4
-MIN_COSINE = 0.6
+NEIGHBOURS = 8
+MIN_COSINE = 0.55
 
-# Closeness is the cosine plus a third of the share of one claim's topics that the other has.
-_CLOSE_WITH_CLASH = 0.8
-_CLOSE_WITHOUT_CLASH = 0.95
+# Closeness is the cosine, plus a weighted share of each claim's topics that the other has. The less
+# else speaks for a pair, the closer it must be.
+_TOPIC_WEIGHT = 1 / 3
+_LEAST_CLOSENESS = {
+    # (the words clash, the grammatical subjects match)
+    (True, True): 0.8,
+    (True, False): 0.93,
+    (False, True): 0.93,
+    (False, False): 1.05,
+}
 
 _NO_LASTING_ASSERTION = re.compile(
     r"^(?:suppose|imagine|for (?:example|instance)|examples?|e\.g|maybe|perhaps)\b"
-    r"|\b(?:today|yesterday|tonight|this (?:morning|afternoon|evening))\b|\?$",
+    r"|\b(?:today|yesterday|tonight|this (?:morning|afternoon|evening))\b",
     re.IGNORECASE,
 )
 
@@ -40,21 +48,30 @@ def worth_judging(pair: Pair) -> bool:
     if pair.cosine < MIN_COSINE:
         return False
     (first, a), (second, b) = ((side, _placed(side)) for side in pair.ordered)
-    if not (a.asserts and b.asserts) or not _share_a_subject(a, b):
+    comparison = Comparison(a.statement, b.statement)
+    if not (a.asserts and b.asserts) or comparison.is_loose:
         return False
-    comparison = Comparison.of(a.statement, b.statement)
-    if comparison.is_loose or comparison.why_compatible():
+    if comparison.are_rivals_for_a_role:
+        return a.statement.subject != b.statement.subject
+    if not _share_a_subject(a, b) or comparison.why_compatible():
         return False
     if first.title and first.title == second.title:
         # An author who sees both at once usually means two cases, which the headings name.
-        return comparison.differs_only_in_clash
-    closeness = (
-        pair.cosine + max(_share_known(a.text.topics, b), _share_known(b.text.topics, a)) / 3
-    )
-    # A clash in words borrowed from the previous sentence belongs to that sentence's claim.
-    if comparison.clash and clash_between(a.text, b.text):
-        return closeness >= _CLOSE_WITH_CLASH
-    return closeness >= _CLOSE_WITHOUT_CLASH and not _is_repeat(a.text, b.text)
+        return comparison.differs_only_in_clash and not comparison.clash_is(Signal.ANTONYM)
+    return _are_close(a, b, pair.cosine, comparison)
+
+
+def _are_close(a: _Placed, b: _Placed, cosine: float, comparison: Comparison) -> bool:
+    shares = _share_known(a.text.topics, b), _share_known(b.text.topics, a)
+    same_subject = comparison.is_one_swap or bool(a.statement.subject & b.statement.subject)
+    if comparison.clash is None:
+        closeness = cosine + _TOPIC_WEIGHT * fmean(shares)
+        return closeness >= _LEAST_CLOSENESS[False, same_subject] and not _is_repeat(a.text, b.text)
+    # A clash in words borrowed from the context belongs to the claim that they came from.
+    if clash_between(a.text, b.text) is None:
+        return False
+    # A clash can be with one part of a longer claim, so only the better share counts.
+    return cosine + _TOPIC_WEIGHT * max(shares) >= _LEAST_CLOSENESS[True, same_subject]
 
 
 @lru_cache(maxsize=16_384)

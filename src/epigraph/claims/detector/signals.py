@@ -118,7 +118,10 @@ def _rival_figures(a: Wording, b: Wording) -> tuple[Quantity, Quantity] | None:
 
 def _denial(a: Wording, b: Wording) -> str:
     """The word with which `a` denies something that `b` speaks of; empty if there is none."""
-    return next((word for word, denied in a.denials if not denied or denied & b.topics), "")
+    for word, denied in a.denials:
+        if denied and len(b.lacks(denied)) * 3 <= len(denied) * 2:
+            return word
+    return ""
 
 
 def _opposed(a: Wording, b: Wording, poles: dict[str, frozenset[str]]) -> tuple[str, str] | None:

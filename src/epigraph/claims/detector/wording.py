@@ -33,6 +33,8 @@ class Wording:
     denials: tuple[tuple[str, frozenset[str]], ...]  # each negation, with the topics that it denies
     quantities: tuple[Quantity, ...]
     is_incident: bool  # "A user reported a crash" is about one user, who is not identified
+    is_instruction: bool
+    is_question: bool
 
     def lacks(self, topics: frozenset[str]) -> frozenset[str]:
         return topics.difference(self.spellings)
@@ -45,7 +47,8 @@ def wording_of(text: str) -> Wording:
     plain = english.words_of(rest) if quantities else words
     start = english.main_clause_start(words)
     opening, clause = words[:start], words[start:]
-    verb = english.verb_index(clause) or 0
+    is_instruction = english.is_instruction(words)
+    verb = 0 if is_instruction else english.likely_verb_index(clause) or 0
     return Wording(
         spellings={english.stem(part): part for word in words for part in word.split("-")},
         topics=_topics_in(plain),
@@ -57,6 +60,8 @@ def wording_of(text: str) -> Wording:
         denials=tuple(_denials_in(words)),
         quantities=quantities,
         is_incident=bool(verb) and clause[0] in _SOMEONE_OR_OTHER and _narrates(clause[verb:]),
+        is_instruction=is_instruction,
+        is_question=text.rstrip().endswith("?"),
     )
 
 
