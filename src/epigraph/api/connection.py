@@ -128,7 +128,7 @@ class Connection:
             (self._workspace / CARD_FILE).unlink(missing_ok=True)
             with (self._workspace / LOG_FILE).open("w") as log:
                 launcher = subprocess.Popen(
-                    [sys.executable, "-P", "-m", "epigraph.service.main", str(lock.fileno())],
+                    [sys.executable, "-P", "-m", "epigraph.service.main"],
                     cwd=self._workspace,
                     stdin=subprocess.DEVNULL,
                     stdout=subprocess.PIPE,

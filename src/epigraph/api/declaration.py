@@ -67,15 +67,8 @@ def operation(*, action: str | None, command: str | None = None) -> Callable[[Me
 
     def declare(method: Method) -> Method:
         signature = inspect.signature(method)
-        _, *declared = signature.parameters.values()
         name = method.__name__
-        OPERATIONS[name] = Operation(
-            name,
-            inspect.getdoc(method) or "",
-            tuple(map(_parameter, declared)),
-            command or name,
-            action,
-        )
+        OPERATIONS[name] = declaration_of(method, command, action)
 
         @functools.wraps(method)
         def call(self: Any, *args: Any, **kwargs: Any) -> Any:
@@ -86,6 +79,15 @@ def operation(*, action: str | None, command: str | None = None) -> Callable[[Me
         return cast(Method, call)
 
     return declare
+
+
+def declaration_of(
+    function: Callable[..., Any], command: str | None = None, action: str | None = None
+) -> Operation:
+    """Read a function whose first parameter is the workspace."""
+    _, *declared = inspect.signature(function).parameters.values()
+    name, doc = function.__name__, inspect.getdoc(function) or ""
+    return Operation(name, doc, tuple(map(_parameter, declared)), command or name, action)
 
 
 def _parameter(declared: inspect.Parameter) -> Parameter:

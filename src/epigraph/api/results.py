@@ -69,6 +69,8 @@ class Finding(TypedDict):
 
 class ContradictionsResult(TypedDict):
     findings: list[Finding]
+    open: int
+    unchecked: list[str]
 
 
 class PairVerdict(TypedDict):
@@ -99,6 +101,7 @@ class RetireResult(TypedDict):
 
 class ForgetResult(TypedDict):
     erased: int
+    skipped: list[FileProblem]
 
 
 class CheckResult(TypedDict):

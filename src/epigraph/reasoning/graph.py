@@ -5,7 +5,6 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 
-
 from pyoxigraph import BlankNode, NamedNode
 
 from epigraph.api.errors import Refused, UsageError

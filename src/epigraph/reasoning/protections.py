@@ -15,7 +15,7 @@ def breaches(draft: Draft, protections: Sequence[Protection], schema: Schema) ->
         classes = schema.classes_of(before)
         for protection in protections:
             if not classes.isdisjoint(protection.classes) and _breaks(protection, before, after):
-                yield f"{node.value} breaks the protection of {protection.name}: {protection.message}"
+                yield f"{node.value} is protected ({protection.name}): {protection.message}"
 
 
 def _breaks(protection: Protection, before: Description, after: Description) -> bool:

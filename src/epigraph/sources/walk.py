@@ -34,6 +34,7 @@ class Listing:
     files: list[Path] = field(default_factory=list)
     skipped: list[tuple[Path, str]] = field(default_factory=list)
     unavailable: list[Path] = field(default_factory=list)
+    bibliographies: list[Path] = field(default_factory=list)
 
 
 def is_supported(path: Path) -> bool:
@@ -58,7 +59,12 @@ def find_files(root: Path) -> Listing:
             walk.postpone(folder, f"it cannot be read just now ({error.strerror})")
     walk.explain_links()
     found = walk.listing
-    return Listing(sorted(found.files), sorted(found.skipped), sorted(found.unavailable))
+    return Listing(
+        sorted(found.files),
+        sorted(found.skipped),
+        sorted(found.unavailable),
+        sorted(found.bibliographies),
+    )
 
 
 class _Walk:
@@ -88,6 +94,11 @@ class _Walk:
                 wanted = not _is_tool_folder(folder, name) and not _is_ignored(inner, rules)
                 if wanted and self._has_valid_name(folder / name):
                     self.folders.append((folder / name, inner, rules))
+            elif name.lower().endswith(".bib") and entry.is_file(follow_symlinks=False):
+                if not name.startswith(_TEMPORARY_PREFIXES) and not _is_ignored(
+                    prefix + name, rules
+                ):
+                    self.listing.bibliographies.append(folder / name)
             elif placeholder := _ICLOUD_PLACEHOLDER.fullmatch(name):
                 name = placeholder[1]
                 if (

@@ -1,0 +1,55 @@
+"""All that is known of one individual or term, as JSON."""
+
+from collections import defaultdict
+from datetime import datetime
+from typing import Any
+
+from pyoxigraph import BlankNode, NamedNode
+
+from epigraph.api.errors import UsageError
+from epigraph.api.results import NodeResult
+from epigraph.kg.node import Node
+from epigraph.kg.store import ONTOLOGY, Store
+from epigraph.kg.vocabulary import EG, PROV, shorten
+
+VALUES_SHOWN = 50
+_ORIGINS = (EG.source, PROV.wasGeneratedBy, PROV.wasInvalidatedBy, PROV.wasAssociatedWith)
+
+
+def describe(store: Store, iri: NamedNode) -> NodeResult:
+    node = Node(iri, store.describe(iri) or store.describe(iri, ONTOLOGY))
+    if not node.facts:
+        raise UsageError(f"Nothing is known of {iri.value}. Take an `id` from a result.")
+    pointers: dict[str, list[str]] = defaultdict(list)
+    for subject, predicate, _ in store.facts(value=iri):
+        pointers[shorten(predicate.value)].append(subject.value)
+    provenance, waiting = {}, [node]
+    for each in waiting:
+        for origin in (value for predicate in _ORIGINS for value in each.all(predicate)):
+            if origin.value not in provenance:
+                waiting.append(store.node(origin))
+                provenance[origin.value] = _facts(waiting[-1])
+    return {
+        "id": iri.value,
+        "facts": _facts(node),
+        "referenced_by": {name: _first(sorted(subjects)) for name, subjects in pointers.items()},
+        "provenance": provenance,
+    }
+
+
+def _facts(node: Node) -> dict[str, list[Any]]:
+    named = {shorten(predicate.value): node.all(predicate) for predicate in node.facts}
+    return {name: _first(list(map(_json, named[name]))) for name in sorted(named)}
+
+
+def _first(values: list[Any]) -> list[Any]:
+    more = len(values) - VALUES_SHOWN
+    return [*values[:VALUES_SHOWN], f"and {more:,} more"] if more > 0 else values
+
+
+def _json(value: Any) -> Any:
+    if isinstance(value, NamedNode):
+        return shorten(value.value)
+    if isinstance(value, BlankNode):
+        return "an unnamed class"
+    return value.isoformat() if isinstance(value, datetime) else value

@@ -1,0 +1,91 @@
+"""Chooses the workspace's embedder, and gives vectors to the entries that wait for one."""
+
+import threading
+from collections import Counter
+from pathlib import Path
+
+import numpy as np
+from pyoxigraph import NamedNode
+
+from epigraph.api.progress import report
+from epigraph.kg.store import Store
+from epigraph.models.embedder import Embedder
+from epigraph.models.shelf import ENGLISH_EMBEDDER, ENGLISH_ONLY, MULTILINGUAL_EMBEDDER, Shelf
+from epigraph.retrieval.entries import Collection, indexed_text, text_key
+from epigraph.retrieval.indexes import Indexes
+from epigraph.retrieval.vector_file import Vector
+from epigraph.sources.language import is_english
+
+TEXTS_AT_ONCE = 512
+_UNREADABLE: Vector = np.zeros(0, np.float32)
+
+
+class Embedding:
+    def __init__(self, store: Store, indexes: Indexes, shelf: Shelf) -> None:
+        self._store = store
+        self._indexes = indexes
+        self._shelf = shelf
+        self._filling = threading.Lock()
+        self.name = ""
+        self.choose()
+
+    def choose(self) -> None:
+        """Take the embedder of the settings or, on `auto`, one that reads the notes."""
+        self.name = self._shelf.settings.embedder
+        if self.name == "auto":
+            self.name = MULTILINGUAL_EMBEDDER if self._mostly_not_english() else ENGLISH_EMBEDDER
+
+    def model(self) -> Embedder:
+        name = self.name
+        embedder = self._shelf.embedder(name)
+        if embedder.identity != self._indexes.file.state.get("identity"):
+            self._indexes.use_embedder(name, embedder.identity)
+        return embedder
+
+    def can_read(self, text: str) -> bool:
+        return self.name not in ENGLISH_ONLY or is_english(text)
+
+    def embed(self, texts: list[str]) -> list[Vector]:
+        """Embed texts and keep their vectors. One that cannot be read gets an empty vector."""
+        embedder = self.model()
+        readable = list(filter(self.can_read, texts))
+        found = dict(zip(readable, embedder.embed(readable), strict=True))
+        vectors = [found.get(text, _UNREADABLE) for text in texts]
+        keyed = list(zip(map(text_key, texts), vectors, strict=True))
+        self._indexes.put_vectors(keyed, embedder.identity)
+        return vectors
+
+    def fill(self, collection: Collection) -> None:
+        """Embed all that waits, newest first, so that a note just saved does not queue."""
+        if not self._indexes.sets[collection]:
+            return
+        self.model()
+        done = 0
+        while waiting := self._indexes.sets[collection].waiting:
+            report(f"Embedding {collection}", done, done + waiting)
+            with self._filling:
+                iris = self._indexes.sets[collection].newest_waiting(TEXTS_AT_ONCE).values()
+                nodes = (self._store.node(NamedNode(iri)) for iri in iris)
+                self.embed([indexed_text(node) for node in nodes])
+            done += len(iris)
+
+    def unread(self, collection: Collection) -> list[str]:
+        """A sentence on the texts that have no vector because of their language, if any."""
+        if not (count := self._indexes.sets[collection].unreadable):
+            return []
+        loss = "found by keyword only" if collection == Collection.PASSAGES else "not compared"
+        return [
+            f"{count} of the {collection} are not in English, so they are {loss}. To include "
+            f'them, put embedder = "{MULTILINGUAL_EMBEDDER}" in settings.toml.'
+        ]
+
+    def _mostly_not_english(self) -> bool:
+        """Whether that is so of any one vault, or of all the sources together."""
+        if not self._store.select("any_other_language"):
+            return False
+        vaults = {Path(row["path"]) for row in self._store.select("vaults")}
+        lead: Counter[Path | None] = Counter()
+        for row in self._store.select("source_languages"):
+            for group in (None, *vaults.intersection(Path(row["path"]).parents)):
+                lead[group] += -1 if row["language"] == "en" else 1
+        return any(count > 0 for count in lead.values())

@@ -1,0 +1,68 @@
+"""A passage or a claim as a result: its words, and where and when they were written."""
+
+import operator
+from datetime import datetime
+from functools import reduce
+
+from pyoxigraph import NamedNode
+
+from epigraph.api.results import Hit
+from epigraph.kg.node import Node
+from epigraph.kg.store import Store
+from epigraph.kg.terms import now
+from epigraph.kg.vocabulary import EG
+
+UNKNOWN_BUCKET = 15
+_ORIGINS = {
+    EG.fromProperty: "property",
+    EG.fromFileName: "file name",
+    EG.fromFileModified: "file modified",
+    EG.fromClock: "clock",
+}
+
+
+def time_bucket(age_in_days: float | None) -> int:
+    """Fifteenths of a year, from 0 for today; 14 holds all that is older.
+
+    >>> [time_bucket(age) for age in (-3, 0, 100, 4000, None)]
+    [0, 0, 4, 14, 15]
+    """
+    return UNKNOWN_BUCKET if age_in_days is None else min(14, max(0, int(15 * age_in_days / 365)))
+
+
+class Reader:
+    """Reads nodes for one piece of work, each once."""
+
+    def __init__(self, store: Store) -> None:
+        self.store = store
+        self._nodes: dict[NamedNode, Node] = {}
+
+    def node(self, iri: NamedNode | str) -> Node:
+        iri = NamedNode(iri) if isinstance(iri, str) else iri
+        if (node := self._nodes.get(iri)) is None:
+            node = self._nodes[iri] = self.store.node(iri)
+        return node
+
+    def in_context(self, node: Node) -> Node:
+        """The node, with what it does not say itself filled in from its passage and its source."""
+        around = (self.node(iri).facts for step in (EG.source, EG.passage) if (iri := node[step]))
+        return Node(node.iri, reduce(operator.or_, [*around, node.facts]))
+
+    def hit(self, node: Node, score: float) -> Hit:
+        found = self.in_context(node)
+        time: datetime | None = found[EG.time]
+        heading = found[EG.heading]
+        return {
+            "id": node.iri.value,
+            "source": found[EG.path],
+            "record": found[EG.record],
+            "text": node[EG.text],
+            "line": found[EG.line],
+            "page": found[EG.page],
+            "time": time.isoformat() if time else None,
+            "time_bucket": time_bucket((now() - time).total_seconds() / 86400 if time else None),
+            "score": round(score, 4),
+            "title": found[EG.title],
+            "heading": heading and heading.replace("\n", " › "),
+            "time_origin": _ORIGINS.get(found[EG.timeOrigin]),
+        }

@@ -1,0 +1,129 @@
+"""Keeps the keyword index and the vectors in step with the graph, from which both derive."""
+
+import shutil
+import sqlite3
+import threading
+from pathlib import Path
+
+from pyoxigraph import NamedNode
+
+from epigraph.kg.history import active
+from epigraph.kg.node import Node
+from epigraph.reasoning.draft import Draft
+from epigraph.reasoning.graph import Graph
+from epigraph.retrieval.entries import COLLECTED, Collection, Entry, entry_of
+from epigraph.retrieval.keywords import KeywordIndex
+from epigraph.retrieval.vector_file import Vector, VectorFile
+from epigraph.retrieval.vector_set import VectorSet
+
+
+class Indexes:
+    """Keywords are current after each commit; `Embedding` fills the vectors in afterwards."""
+
+    def __init__(self, folder: Path, graph: Graph) -> None:
+        self._folder = folder
+        self._graph = graph
+        self._lock = threading.RLock()
+        try:
+            self._open()
+        except (sqlite3.DatabaseError, ValueError):  # What SQLite and tantivy raise on damage.
+            shutil.rmtree(folder)
+            self._open()
+        graph.listeners.append(self._follow)
+
+    def _open(self) -> None:
+        self._folder.mkdir(exist_ok=True)
+        self.file = VectorFile(self._folder / "vectors.sqlite")
+        self._load_vectors()
+        self.keywords = KeywordIndex(self._folder / "keywords")
+        if self._lags(self._graph.revision) or len(self.keywords) != len(self.passages):
+            self._catch_up()
+
+    @property
+    def passages(self) -> VectorSet:
+        return self.sets[Collection.PASSAGES]
+
+    @property
+    def claims(self) -> VectorSet:
+        return self.sets[Collection.CLAIMS]
+
+    def use_embedder(self, name: str, identity: str) -> None:
+        """Vectors of two embedders never mix: with a new one, every text waits again."""
+        with self._lock:
+            changed = identity != self.file.state.get("identity")
+            self.file.use_embedder(name, identity)
+            if changed:
+                self._load_vectors()
+
+    def put_vectors(self, vectors: list[tuple[str, Vector]], identity: str) -> None:
+        with self._lock:
+            if identity == self.file.state.get("identity"):
+                self.file.put_vectors(vectors)
+                for vector_set in self.sets.values():
+                    vector_set.fill(vectors)
+
+    def purge(self) -> None:
+        """Leave nothing on disk of entries that are gone. Deleting only marks them."""
+        with self._graph.lock, self._lock:
+            self.keywords.close()
+            shutil.rmtree(self._folder / "keywords")
+            self.keywords = KeywordIndex(self._folder / "keywords")
+            self._catch_up()
+            self.file.erase_unused()
+
+    def close(self) -> None:
+        self.keywords.close()
+        self.file.close()
+
+    def _lags(self, revision: int) -> bool:
+        return bool(self.file.state.get("revision", 0) != revision)
+
+    def _load_vectors(self) -> None:
+        sets = {collection: VectorSet() for collection in Collection}
+        for collection, vector_set in sets.items():
+            for entry in self.file.entries(collection):
+                vector_set.add(*entry)
+        self.sets = sets
+
+    def _follow(self, draft: Draft) -> None:
+        if self._lags(self._graph.revision - 1):
+            return self._catch_up()
+        added: dict[Collection, list[Entry]] = {collection: [] for collection in Collection}
+        removed: dict[Collection, list[str]] = {collection: [] for collection in Collection}
+        for iri, facts in draft.after.items():
+            if isinstance(iri, NamedNode):
+                before, after = Node(iri, draft.before[iri]), Node(iri, facts)
+                for collection in Collection if before.active != after.active else ():
+                    if any(map((after if after.active else before).is_a, COLLECTED[collection])):
+                        if after.active:
+                            added[collection].append(entry_of(after))
+                        else:
+                            removed[collection].append(iri.value)
+        if added[Collection.PASSAGES] or removed[Collection.PASSAGES]:
+            self.keywords.update(added[Collection.PASSAGES], removed[Collection.PASSAGES])
+        return self._record(added, removed)
+
+    def _catch_up(self) -> None:
+        store = self._graph.store
+        added: dict[Collection, list[Entry]] = {}
+        removed: dict[Collection, list[str]] = {}
+        for collection, kinds in COLLECTED.items():
+            entries = [entry_of(store.node(iri)) for kind in kinds for iri in active(store, kind)]
+            held = self.sets[collection].iris()
+            added[collection] = [entry for entry in entries if entry.iri not in held]
+            removed[collection] = list(held.difference(entry.iri for entry in entries))
+            if collection == Collection.PASSAGES:
+                self.keywords.update(entries, [], afresh=True)
+        self._record(added, removed)
+
+    def _record(
+        self, added: dict[Collection, list[Entry]], removed: dict[Collection, list[str]]
+    ) -> None:
+        with self._lock:
+            self.file.update(added, removed, self._graph.revision)
+            for collection, vector_set in self.sets.items():
+                for iri in removed[collection]:
+                    vector_set.remove(iri)
+                for entry in added[collection]:
+                    key = entry.key
+                    vector_set.add(entry.iri, entry.scope, key, self.file.vector(key))

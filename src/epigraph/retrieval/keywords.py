@@ -1,0 +1,105 @@
+"""BM25 over passages and memos, on tantivy."""
+
+import math
+import re
+import unicodedata
+from collections.abc import Collection, Iterable
+from pathlib import Path
+
+import tantivy
+from tantivy import Filter, Occur, Query
+
+from epigraph.retrieval.entries import GLOBAL, Entry
+
+# Scripts that are written without spaces: Thai, kana, Han and Hangul.
+_UNSPACED = re.compile(
+    "[\u0e01-\u0e5b\u3041-\u30ff\u3400-\u9fff\uac00-\ud7a3\U00020000-\U0003134f]+"
+)
+_ARABIC_VOWEL_MARKS = re.compile("[\u0640\u064b-\u065f\u0670]")
+_ANALYZER = (
+    tantivy.TextAnalyzerBuilder(tantivy.Tokenizer.simple())
+    .filter(Filter.remove_long(128))
+    .filter(Filter.lowercase())
+    .filter(Filter.ascii_fold())
+    .filter(Filter.stopword("english"))
+    .filter(Filter.stemmer("english"))
+    .filter(Filter.stemmer("arabic"))
+    .build()
+)
+
+
+def terms(text: str) -> list[str]:
+    """The words as the index holds them.
+
+    >>> terms("The cafés' 数据库")
+    ['cafe', '数', '据', '库', '数据', '据库']
+    """
+    return _ANALYZER.analyze(_spaced(text))
+
+
+def _spaced(text: str) -> str:
+    if text.isascii():
+        return text
+    text = _ARABIC_VOWEL_MARKS.sub("", unicodedata.normalize("NFKC", text))
+    return _UNSPACED.sub(_characters_and_pairs, text)
+
+
+def _characters_and_pairs(match: re.Match[str]) -> str:
+    run = match[0]
+    return " ".join(["", *run, *(run[i : i + 2] for i in range(len(run) - 1)), ""])
+
+
+class KeywordIndex:
+    def __init__(self, folder: Path) -> None:
+        builder = tantivy.SchemaBuilder()
+        builder.add_text_field("iri", stored=True, tokenizer_name="raw", index_option="basic")
+        builder.add_text_field("scope", tokenizer_name="raw", index_option="basic")
+        builder.add_text_field("text", tokenizer_name="words", index_option="freq")
+        self._schema = builder.build()
+        folder.mkdir(parents=True, exist_ok=True)
+        self._index = tantivy.Index(self._schema, str(folder))
+        self._index.register_tokenizer("words", _ANALYZER)
+        self._index.config_reader(reload_policy="manual")
+        self._writer = self._index.writer(heap_size=32_000_000, num_threads=1)
+
+    def __len__(self) -> int:
+        return self._index.searcher().num_docs
+
+    def update(self, added: Iterable[Entry], removed: Iterable[str], afresh: bool = False) -> None:
+        if afresh:
+            self._writer.delete_all_documents()
+        for iri in removed:
+            self._writer.delete_documents_by_term("iri", iri)
+        for entry in added:
+            document = tantivy.Document(iri=entry.iri, scope=entry.scope, text=_spaced(entry.text))
+            self._writer.add_document(document)
+        self._writer.commit()
+        self._index.reload()
+
+    def search(
+        self, text: str, limit: int, scope: str, among: Collection[str] | None = None
+    ) -> dict[str, float]:
+        """The query is only ever words: nothing in it is read as an operator."""
+        words = [
+            (Occur.Should, Query.term_query(self._schema, "text", term, "freq"))
+            for term in dict.fromkeys(terms(text))
+        ]
+        clauses = [Query.boolean_query(words), self._one_of("scope", {GLOBAL, scope})]
+        if among is not None:
+            clauses.append(self._one_of("iri", among))
+        query = Query.boolean_query([(Occur.Must, clause) for clause in clauses])
+        searcher = self._index.searcher()
+        hits = searcher.search(query, limit, count=False).hits
+        return {searcher.doc(address)["iri"][0]: score for score, address in hits}
+
+    def rarity(self, word: str) -> float:
+        """The inverse document frequency of a word; 0 for one that the index leaves out."""
+        searcher = self._index.searcher()
+        counts = [searcher.doc_freq("text", term) for term in terms(word)]
+        return math.log(1 + searcher.num_docs / max(1, min(counts))) if counts else 0.0
+
+    def close(self) -> None:
+        self._writer.wait_merging_threads()
+
+    def _one_of(self, field: str, values: Collection[str]) -> Query:
+        return Query.const_score_query(Query.term_set_query(self._schema, field, list(values)), 0)

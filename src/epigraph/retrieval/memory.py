@@ -1,0 +1,40 @@
+"""An open workspace: the graph, its indexes and its models, as the layers above use them."""
+
+import threading
+from pathlib import Path
+
+from epigraph.api.settings import Settings
+from epigraph.kg.schema import shipped_schema
+from epigraph.kg.store import Store
+from epigraph.models.shelf import Shelf
+from epigraph.reasoning.graph import Graph
+from epigraph.reasoning.hermit.client import Hermit
+from epigraph.retrieval.embedding import Embedding
+from epigraph.retrieval.indexes import Indexes
+from epigraph.retrieval.search import Searcher
+from epigraph.retrieval.search_log import SearchLog
+
+
+class Memory:
+    def __init__(self, folder: Path, settings: Settings) -> None:
+        self.folder = folder
+        self.settings = settings
+        self.store = Store(folder / "graph")
+        self.graph = Graph(self.store, shipped_schema(), self.new_reasoner())
+        self.policy = self.graph.schema.policy
+        self.shelf = Shelf(settings)
+        self.indexes = Indexes(folder / "indexes", self.graph)
+        self.embedding = Embedding(self.store, self.indexes, self.shelf)
+        self.searcher = Searcher(self.store, self.indexes, self.embedding, self.shelf)
+        self.search_log = SearchLog(self.graph)
+        # Held by whatever retires records or plans a change from many reads.
+        self.pipeline = threading.RLock()
+
+    def new_reasoner(self) -> Hermit:
+        return Hermit(self.settings.reasoner_seconds, self.settings.reasoner_heap_mb)
+
+    def close(self) -> None:
+        self.search_log.flush()
+        self.graph.hermit.close()
+        self.indexes.close()
+        self.store.close()

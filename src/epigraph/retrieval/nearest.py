@@ -1,0 +1,41 @@
+"""Nearest rows of a matrix of unit vectors."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+T = TypeVar("T")
+Neighbours = list[tuple[T, float]]
+
+_CELLS_AT_ONCE = 4_000_000
+
+
+def top(scores: NDArray[Any], limit: int) -> list[int]:
+    """The positions of the highest scores, highest first.
+
+    >>> top(np.array([0.1, 0.9, 0.5]), 2)
+    [1, 2]
+    """
+    best = (
+        np.argpartition(-scores, limit)[:limit] if limit < len(scores) else np.arange(len(scores))
+    )
+    return [int(position) for position in best[np.lexsort((best, -scores[best]))]]
+
+
+def nearest_rows(
+    matrix: NDArray[np.float32],
+    visible: NDArray[np.bool_],
+    rows: Sequence[int],
+    limit: int,
+    floor: float,
+) -> Iterator[Neighbours[int]]:
+    """For each of `rows`, the nearest other visible rows whose cosine reaches the floor."""
+    step = max(1, _CELLS_AT_ONCE // len(matrix))
+    for start in range(0, len(rows), step):
+        block = rows[start : start + step]
+        for row, cosines in zip(block, matrix[block] @ matrix.T, strict=True):
+            near = np.flatnonzero(cosines >= floor)
+            near = near[visible[near] & (near != row)]
+            yield [(int(near[i]), float(cosines[near[i]])) for i in top(cosines[near], limit)]

@@ -1,0 +1,131 @@
+"""Search: keywords fused with vectors, then the cross-encoder on the best of them."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from datetime import datetime
+from itertools import islice
+
+from epigraph.api.errors import ModelUnavailable
+from epigraph.api.operations import Mode
+from epigraph.api.results import Hit
+from epigraph.kg.node import Node
+from epigraph.kg.store import Store
+from epigraph.kg.vocabulary import EG
+from epigraph.models.shelf import ENGLISH_ONLY, Shelf
+from epigraph.retrieval.embedding import Embedding
+from epigraph.retrieval.entries import indexed_text, scope_of
+from epigraph.retrieval.fusion import fuse
+from epigraph.retrieval.hits import Reader
+from epigraph.retrieval.indexes import Indexes
+from epigraph.retrieval.keywords import terms
+from epigraph.retrieval.stored_passages import holds_records
+from epigraph.sources.language import is_english
+
+POOL = 100
+RERANKED: dict[Mode, int] = {"fast": 0, "hybrid": 20, "rerank": 60}
+
+Ranking = list[tuple[Node, float]]
+
+
+@dataclass
+class Answer:
+    hits: list[Hit] = field(default_factory=list)
+    scored_by: list[str] = field(default_factory=lambda: ["bm25"])
+    notes: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Searcher:
+    store: Store
+    indexes: Indexes
+    embedding: Embedding
+    shelf: Shelf
+
+    def search(
+        self, query: str, mode: Mode, top_k: int, project: str | None, as_of: datetime | None
+    ) -> Answer:
+        answer, reader = Answer(), Reader(self.store)
+        if not self.indexes.passages:
+            answer.notes.append("The workspace is empty. Run `epigraph ingest FOLDER` first.")
+            return answer
+        among = None
+        if as_of:
+            among = {row["record"].value for row in self.store.select("said_by", until=as_of)}
+        depth = max(top_k, RERANKED[mode])
+        pool = max(POOL, 3 * depth)
+        while True:
+            scores = self._first_stage(query, pool, scope_of(project), among, answer)
+            ranking = list(islice(_one_per_record(scores, reader), depth))
+            if len(ranking) == depth or len(scores) < pool:
+                break
+            pool *= 4  # A few long records filled the pool.
+        if RERANKED[mode] and ranking:
+            ranking = self._rerank(query, ranking, answer)
+        answer.hits = [reader.hit(node, score) for node, score in ranking[:top_k]]
+        answer.scored_by = list(dict.fromkeys(answer.scored_by))
+        answer.notes = list(dict.fromkeys(answer.notes))
+        return answer
+
+    def _first_stage(
+        self, query: str, pool: int, scope: str, among: set[str] | None, answer: Answer
+    ) -> dict[str, float]:
+        bm25 = self.indexes.keywords.search(query, pool, scope, among)
+        try:
+            embedder = self.embedding.model()
+        except ModelUnavailable as error:
+            answer.notes.append(f"There is no embedder, so only keywords were matched. {error}")
+            return bm25
+        if not self.embedding.can_read(query):
+            answer.notes.append("The embedder reads only English, so only keywords were matched.")
+            return bm25
+        passages = self.indexes.passages
+        if passages.waiting:
+            answer.notes.append(f"{passages.waiting} passages are found by keyword only, so far.")
+        answer.scored_by.append(self.embedding.name)
+        vector = embedder.embed_query(query)
+        nearest = passages.search(vector, pool, scope, among)
+        cosines = {iri: cosine for members, cosine in nearest for iri in members}
+        for iri in bm25.keys() - cosines.keys():
+            other = passages.vector(iri)
+            cosines[iri] = math.nan if other is None else float(other @ vector)
+        below_pool = min(bm25.values()) if len(bm25) == pool else 0.0
+        fused = fuse([bm25.get(iri, below_pool) for iri in cosines], list(cosines.values()))
+        return dict(zip(cosines, fused, strict=True))
+
+    def _rerank(self, query: str, ranking: Ranking, answer: Answer) -> Ranking:
+        texts = [indexed_text(node) for node, _ in ranking]
+        try:
+            second = self._cross_encoded(query, texts, answer)
+        except ModelUnavailable as error:
+            answer.notes.append(f"There is no reranker, so hits were scored lexically. {error}")
+            answer.scored_by.append("lexical")
+            wanted = set(terms(query))
+            second = [float(len(wanted.intersection(terms(text)))) for text in texts]
+        fused = fuse([score for _, score in ranking], second)
+        return sorted(zip((n for n, _ in ranking), fused, strict=True), key=lambda hit: -hit[1])
+
+    def _cross_encoded(self, query: str, texts: list[str], answer: Answer) -> list[float]:
+        name = self.shelf.settings.reranker
+        readable = texts
+        if name in ENGLISH_ONLY:
+            readable = list(filter(is_english, texts)) if is_english(query) else []
+        if len(readable) < len(texts):
+            answer.notes.append("The reranker reads only English; other text was not reranked.")
+        scores: dict[str, float] = {}
+        if readable:
+            scores.update(zip(readable, self.shelf.reranker().score(query, readable), strict=True))
+            answer.scored_by.append(name)
+        return [scores.get(text, math.nan) for text in texts]
+
+
+def _one_per_record(scores: dict[str, float], reader: Reader) -> Iterator[tuple[Node, float]]:
+    """Best first, leaving out the lesser passages of a JSON Lines record."""
+    seen: set[object] = set()
+    for iri in sorted(scores, key=lambda iri: (-scores[iri], iri)):
+        node = reader.node(iri)
+        path = reader.in_context(node)[EG.path]
+        place = (path, node[EG.line]) if holds_records(path) else iri
+        if node.active and place not in seen:
+            seen.add(place)
+            yield node, scores[iri]

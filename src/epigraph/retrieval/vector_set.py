@@ -1,0 +1,163 @@
+"""One collection's vectors in memory, searched exactly."""
+
+import threading
+from collections.abc import Collection, Iterable, Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from epigraph.retrieval.entries import GLOBAL
+from epigraph.retrieval.nearest import Neighbours, nearest_rows, top
+from epigraph.retrieval.vector_file import Vector
+
+_NO_VECTOR = -1
+
+
+class VectorSet:
+    """Entries with the same text and scope share a row; the oldest of them speaks for it."""
+
+    def __init__(self) -> None:
+        self._lock = threading.RLock()
+        self._rows: dict[tuple[str, str], int] = {}
+        self._row_of: dict[str, int] = {}
+        self._keys: list[tuple[str, str]] = []
+        self._members: list[list[str]] = []
+        self._waiting: dict[str, set[int]] = {}
+        self._unreadable: set[int] = set()
+        self._scope_numbers = {GLOBAL: 0}
+        self._matrix: NDArray[np.float32] = np.zeros((0, 0), np.float32)
+        # A row's scope number while it has both members and a vector.
+        self._scopes = np.zeros(0, np.int32)
+
+    def __len__(self) -> int:
+        return len(self._row_of)
+
+    def iris(self) -> set[str]:
+        with self._lock:
+            return set(self._row_of)
+
+    def add(self, iri: str, scope: str, key: str, vector: Vector | None) -> None:
+        with self._lock:
+            if (row := self._rows.setdefault((key, scope), len(self._keys))) == len(self._keys):
+                self._keys.append((key, scope))
+                self._members.append([])
+            self._row_of[iri] = row
+            self._members[row].append(iri)
+            if vector is None:
+                self._waiting.setdefault(key, set()).add(row)
+            else:
+                self._place(row, vector)
+
+    def remove(self, iri: str) -> None:
+        with self._lock:
+            row = self._row_of.pop(iri)
+            self._members[row].remove(iri)
+            if not self._members[row]:
+                key = self._keys[row][0]
+                self._scopes[row : row + 1] = _NO_VECTOR
+                self._unreadable.discard(row)
+                self._waiting.get(key, set()).discard(row)
+                if not self._waiting.get(key):
+                    self._waiting.pop(key, None)
+
+    def fill(self, vectors: Iterable[tuple[str, Vector]]) -> None:
+        with self._lock:
+            for key, vector in vectors:
+                for row in self._waiting.pop(key, ()):
+                    self._place(row, vector)
+
+    @property
+    def waiting(self) -> int:
+        """How many texts have no vector yet."""
+        return len(self._waiting)
+
+    @property
+    def unreadable(self) -> int:
+        """How many texts the embedder cannot read."""
+        return len(self._unreadable)
+
+    def newest_waiting(self, limit: int) -> dict[str, str]:
+        """The IRI of one entry for each of some keys that have no vector."""
+        with self._lock:
+            newest = zip(reversed(self._waiting.items()), range(limit), strict=False)
+            return {key: self._members[min(rows)][0] for (key, rows), _ in newest}
+
+    def twins(self, key: str, scope: str) -> list[str]:
+        """The entries with this text that the scope sees, oldest first."""
+        with self._lock:
+            rows = (self._rows.get((key, each)) for each in dict.fromkeys([GLOBAL, scope]))
+            return [iri for row in rows if row is not None for iri in self._members[row]]
+
+    def speaker_for(self, iri: str) -> str | None:
+        with self._lock:
+            return self._members[self._row_of[iri]][0] if iri in self._row_of else None
+
+    def vector(self, iri: str) -> Vector | None:
+        with self._lock:
+            row = self._row_of.get(iri, len(self._scopes))
+            has_one = row < len(self._scopes) and self._scopes[row] != _NO_VECTOR
+            return self._matrix[row] if has_one else None
+
+    def search(
+        self, vector: Vector, limit: int, scope: str | None, among: Collection[str] | None = None
+    ) -> list[tuple[list[str], float]]:
+        """The members of the nearest rows that the scope sees; None sees every scope."""
+        matrix, visible = self._view(scope)
+        if among is not None:
+            wanted = np.zeros(len(self._keys), bool)
+            wanted[[row for iri in among if (row := self._row_of.get(iri)) is not None]] = True
+            visible &= wanted[: len(visible)]
+        if not visible.any():
+            return []
+        cosines = np.where(visible, matrix @ vector, -np.inf)
+        with self._lock:
+            return [
+                (members, float(cosines[row]))
+                for row in top(cosines, limit)
+                if visible[row]
+                if (members := [m for m in self._members[row] if among is None or m in among])
+            ]
+
+    def neighbours(
+        self, iris: Sequence[str], limit: int, floor: float
+    ) -> dict[str, Neighbours[str]]:
+        """For each entry with a vector, the speakers of the nearest other rows that it meets.
+
+        A global entry meets every scope; two projects never meet.
+        """
+        by_scope: dict[str, dict[str, int]] = {}
+        with self._lock:
+            for iri in iris:
+                if self.vector(iri) is not None:
+                    row = self._row_of[iri]
+                    by_scope.setdefault(self._keys[row][1], {})[iri] = row
+        found: dict[str, Neighbours[str]] = {}
+        for scope, rows in by_scope.items():
+            matrix, visible = self._view(None if scope == GLOBAL else scope)
+            nearest = nearest_rows(matrix, visible, list(rows.values()), limit, floor)
+            with self._lock:
+                for iri, near in zip(rows, nearest, strict=True):
+                    found[iri] = [(self._members[r][0], c) for r, c in near if self._members[r]]
+        return found
+
+    def _view(self, scope: str | None) -> tuple[NDArray[np.float32], NDArray[np.bool_]]:
+        with self._lock:
+            scopes = self._scopes[: len(self._keys)]
+            visible = scopes != _NO_VECTOR
+            if scope is not None:
+                visible &= (scopes == 0) | (scopes == self._scope_numbers.get(scope, 0))
+            return self._matrix[: len(scopes)], visible
+
+    def _place(self, row: int, vector: Vector) -> None:
+        if not len(vector):
+            self._unreadable.add(row)
+            return
+        if (held := len(self._scopes)) <= row:
+            capacity = max(2 * row, 256)
+            matrix = np.zeros((capacity, len(vector)), np.float32)
+            matrix[:held] = self._matrix.reshape(held, len(vector))
+            self._matrix = matrix
+            self._scopes = np.pad(self._scopes, (0, capacity - held), constant_values=_NO_VECTOR)
+        self._matrix[row] = vector
+        scope = self._keys[row][1]
+        self._scopes[row] = self._scope_numbers.setdefault(scope, len(self._scope_numbers))
