@@ -1,0 +1,42 @@
+"""Which claims a stage must look at, and their nearest neighbours, found once for a shift."""
+
+from collections.abc import Sequence
+
+from pyoxigraph import NamedNode
+
+from epigraph.api.progress import report
+from epigraph.claims.detector.screen import MIN_COSINE, NEIGHBOURS
+from epigraph.kg.history import generated, retired
+from epigraph.kg.vocabulary import EG
+from epigraph.retrieval.hits import Reader
+from epigraph.retrieval.memory import Memory
+from epigraph.retrieval.nearest import Neighbours
+
+# The activities that add or take away claims.
+INTAKE = (EG.Scouting, EG.Cataloguing, EG.Remembering, EG.Retirement, EG.Erasure)
+CLAIMS_AT_ONCE = 4096
+
+
+class Neighbourhood:
+    def __init__(self, memory: Memory) -> None:
+        self.memory = memory
+        self.reader = Reader(memory.store)
+        self._found: dict[str, Neighbours[str]] = {}
+
+    def unsettled_by(self, activity: NamedNode, *link_kinds: NamedNode) -> list[str]:
+        """The active claims that an activity made, or that it cost a link of these kinds."""
+        store = self.memory.store
+        claims = generated(store, activity, EG.Claim) + store.node(activity).all(EG.unlinked)
+        for kind in link_kinds:
+            for link in retired(store, activity, kind):
+                claims += store.node(link).all(EG.end)
+        return [claim.value for claim in dict.fromkeys(claims) if store.is_active(claim)]
+
+    def near(self, claims: Sequence[str]) -> dict[str, Neighbours[str]]:
+        missing = [claim for claim in claims if claim not in self._found]
+        floor = min(MIN_COSINE, self.memory.policy[EG.relatedFrom])
+        for start in range(0, len(missing), CLAIMS_AT_ONCE):
+            report("Finding related claims", start, len(missing))
+            some = missing[start : start + CLAIMS_AT_ONCE]
+            self._found |= self.memory.indexes.claims.neighbours(some, max(NEIGHBOURS, 12), floor)
+        return {claim: self._found.get(claim, []) for claim in claims}

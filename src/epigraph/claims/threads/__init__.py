@@ -1,0 +1,1 @@
+"""Threads: topics that grow along the links between claims."""

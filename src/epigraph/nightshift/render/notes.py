@@ -1,0 +1,113 @@
+"""The text of the notes for a source, its claims, a contradiction and a thread."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from pathlib import Path
+
+from pyoxigraph import NamedNode
+
+from epigraph.claims.contradictions import sides_of
+from epigraph.claims.linking import links_of
+from epigraph.claims.reconcile import statement_of
+from epigraph.kg.history import active
+from epigraph.kg.node import Node
+from epigraph.kg.vocabulary import EG, RDFS
+from epigraph.nightshift.render.markup import FRONT_MATTER, counted, link, plain
+from epigraph.nightshift.render.places import (
+    ATOMS,
+    FRICTIONS,
+    MEMOS,
+    THREADS,
+    Places,
+    anchor,
+    position,
+)
+from epigraph.retrieval.stored_passages import stored_passages
+
+PEERS_SHOWN = 6
+
+
+def note(title: str, lines: Iterator[str] | list[str]) -> str:
+    return "\n".join([f"{FRONT_MATTER}# {plain(title)}", "", *lines]).rstrip() + "\n"
+
+
+def snapshot_note(places: Places, source: NamedNode) -> str:
+    """A Markdown note exactly as written, so that lines match; any other file as its passages."""
+    store, node = places.reader.store, places.reader.node(source)
+    content = store.value(node[EG.snapshot], EG.content)
+    if content is not None and not node[EG.path].lower().endswith(".txt"):
+        return str(content)
+    passages = map(places.reader.in_context, stored_passages(store, source))
+    return note(
+        node[EG.title], [f"{position(p)}: {plain(p[EG.text])}\n".lstrip(": ") for p in passages]
+    )
+
+
+def atoms_note(places: Places, source: NamedNode) -> str:
+    reader, lines = places.reader, []
+    if source == MEMOS:
+        claims = [
+            memo for memo in map(reader.node, active(reader.store, EG.Memo)) if _is_global(memo)
+        ]
+        claims.sort(key=lambda memo: memo[EG.time])
+    else:
+        rows = reader.store.select("claims_of_source", source=source)
+        claims = [reader.node(row["claim"]) for row in rows]
+        original = link("the file", Path(reader.node(source)[EG.path]).as_uri())
+        lines += [f"From {places.source(ATOMS, source)}, a snapshot of {original}.", ""]
+    for claim in claims:
+        lines += _atom(places, claim)
+    return note(places.title(source), lines if claims else [*lines, "No claims."])
+
+
+def _atom(places: Places, claim: Node) -> Iterator[str]:
+    reader = places.reader
+    where = position(reader.in_context(claim))
+    yield f"- {plain(statement_of(claim))} {f'({where}) ' if where else ''}{anchor(claim)}"
+    peers: dict[str, list[str]] = defaultdict(list)
+    for iri, joining in sorted(links_of(reader, claim.iri).items(), key=str):
+        if _is_global(peer := reader.node(iri)):
+            source = peer[EG.source] or MEMOS
+            target = f"{places.to(ATOMS, ATOMS, source)}#{anchor(peer)}"
+            kind = "Repeated in" if reader.node(joining).is_a(EG.RepeatLink) else "Related"
+            peers[kind].append(link(places.title(source), target))
+    for kind, links in sorted(peers.items()):
+        yield f"    - {kind}: {', '.join(links[:PEERS_SHOWN])}"
+    for iri in reader.store.active_subjects(EG.side, claim.iri):
+        if all(map(_is_global, sides_of(reader, reader.node(iri)))):
+            yield f"    - {link('Contested', places.to(ATOMS, FRICTIONS, iri))}"
+
+
+def _is_global(claim: Node) -> bool:
+    return EG.project not in claim.facts
+
+
+def friction_note(places: Places, iri: NamedNode) -> str:
+    contradiction = places.reader.node(iri)
+    lines = [plain(contradiction[EG.reason]), ""]
+    for side in sides_of(places.reader, contradiction):
+        lines += [f"> {plain(statement_of(side))}", "", places.citation(FRICTIONS, side), ""]
+    lines += [
+        f"This is a proposal, with a score of {contradiction[EG.score]:.2f}. It closes when you "
+        "correct either note. If both claims can stand, dismiss it:",
+        "",
+        f"`epigraph retire {iri.value}`",
+    ]
+    return note("[FRICTION]", lines)
+
+
+def thread_note(places: Places, iri: NamedNode) -> str:
+    reader = places.reader
+    by_source: dict[NamedNode, list[Node]] = defaultdict(list)
+    for claim in map(reader.node, reader.store.active_subjects(EG.thread, iri)):
+        by_source[claim[EG.source] or MEMOS].append(claim)
+    thread = reader.node(iri)
+    lines = [f"{counted(thread[EG.size], 'claim')} from {counted(len(by_source), 'source')}."]
+    shown: set[str] = set()
+    for source in sorted(by_source, key=lambda each: (-len(by_source[each]), places.title(each))):
+        claims = sorted(by_source[source], key=lambda claim: (claim[EG.line] or 0, claim[EG.text]))
+        if new := [text for text in dict.fromkeys(map(statement_of, claims)) if text not in shown]:
+            shown.update(new)
+            lines += ["", f"## {places.source(THREADS, source)}", ""]
+            lines += [f"- {plain(text)}" for text in new]
+    return note(thread[RDFS.label], lines)

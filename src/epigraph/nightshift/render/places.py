@@ -1,0 +1,103 @@
+"""Where each thing's note lies, and how one note links to another."""
+
+import os
+import posixpath
+from pathlib import Path
+
+from pyoxigraph import NamedNode
+
+from epigraph.claims.author_links import vault_of
+from epigraph.claims.contradictions import sides_of
+from epigraph.kg.node import Node
+from epigraph.kg.vocabulary import EG, PROV, RDFS
+from epigraph.nightshift.render.folder import OutputFolder
+from epigraph.nightshift.render.markup import address, file_name, link, plain
+from epigraph.retrieval.hits import Reader
+from epigraph.retrieval.stored_passages import holds_records
+
+SOURCES, ATOMS, FRICTIONS, THREADS, BRIEFINGS = SECTIONS = (
+    "sources",
+    "2-atoms",
+    "frictions",
+    "3-threads",
+    "briefings",
+)
+# Memos have no source, and share one note of atoms.
+MEMOS = EG.Memo
+_MEMO_TITLE = "Remembered"
+
+
+def key_of(section: str, iri: NamedNode) -> str:
+    return f"{section} {iri.value}"
+
+
+def anchor(claim: Node) -> str:
+    return "^" + claim.iri.value[-10:]
+
+
+class Places:
+    def __init__(self, reader: Reader, folder: OutputFolder) -> None:
+        self.reader = reader
+        self.folder = folder
+        self.vaults = {Path(row["path"]) for row in reader.store.select("vaults")}
+        self._addresses: dict[tuple[str, str, NamedNode], str] = {}
+
+    def name(self, section: str, iri: NamedNode) -> str:
+        return self.folder.name(
+            key_of(section, iri), lambda: f"{section}/{self._stem(section, iri)}"
+        )
+
+    def to(self, here: str, section: str, iri: NamedNode) -> str:
+        """The address of a note, from a note in the section `here`."""
+        if (here, section, iri) not in self._addresses:
+            path = posixpath.relpath(self.name(section, iri), here)
+            self._addresses[here, section, iri] = address(path)
+        return self._addresses[here, section, iri]
+
+    def title(self, source: NamedNode) -> str:
+        return _MEMO_TITLE if source == MEMOS else str(self.reader.node(source)[EG.title])
+
+    def source(self, here: str, source: NamedNode) -> str:
+        """A link to a source: its snapshot in our folder, and the user's own note in theirs."""
+        if source == MEMOS or not (node := self.reader.node(source)).active:
+            return plain(self.title(source))
+        if self.folder.is_own:
+            return link(node[EG.title], self.to(here, SOURCES, source))
+        path = Path(node[EG.path])
+        if not self.folder.root.is_relative_to(vault_of(path, self.vaults)):
+            return link(node[EG.title], path.as_uri())
+        return link(node[EG.title], address(os.path.relpath(path, self.folder.root / here)))
+
+    def citation(self, here: str, claim: Node) -> str:
+        found = self.reader.in_context(claim)
+        if claim[EG.source] is None:
+            who = self.reader.node(claim[PROV.wasAttributedTo])[RDFS.label]
+            return f"remembered by {plain(who)} on {found[EG.time]:%Y-%m-%d}"
+        dated = f"{found[EG.time]:%Y-%m-%d}" if found[EG.timeOrigin] == EG.fromProperty else ""
+        return ", ".join(
+            filter(None, [self.source(here, claim[EG.source]), position(found), dated])
+        )
+
+    def _stem(self, section: str, iri: NamedNode) -> str:
+        node = self.reader.node(iri)
+        if section == SOURCES:
+            path = Path(node[EG.path])
+            inner = path.relative_to(vault_of(path, self.vaults).parent)
+            leaf = inner.stem if inner.suffix.lower() == ".md" else inner.name
+            return "/".join(map(file_name, [*inner.parent.parts, leaf]))
+        if section == ATOMS:
+            return f"{file_name(self.title(iri))} (claims)"
+        if section == FRICTIONS:
+            titles = (self.title(side[EG.source] or MEMOS) for side in sides_of(self.reader, node))
+            return "[FRICTION] " + file_name(" vs ".join(titles))
+        if section == THREADS:
+            return file_name(node[RDFS.label])
+        return f"{node[PROV.endedAtTime].astimezone():%Y-%m-%d}"
+
+
+def position(found: Node) -> str:
+    if holds_records(found[EG.path]) and found[EG.record]:
+        return f"record {plain(found[EG.record])}"
+    if found[EG.page]:
+        return f"page {found[EG.page]}"
+    return f"line {found[EG.line]}" if found[EG.line] else ""

@@ -1,0 +1,159 @@
+"""Reads what changed, in batches that each commit whole, so an interrupted ingest resumes."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from datetime import UTC, datetime
+from pathlib import Path
+
+from pyoxigraph import NamedNode
+
+from epigraph.api.progress import report
+from epigraph.api.results import FileProblem, IngestResult
+from epigraph.kg.change import Change, Principal
+from epigraph.kg.terms import digest, mint
+from epigraph.kg.vocabulary import EG, RDF
+from epigraph.nightshift.scout.fingerprints import fingerprint, hash_of
+from epigraph.nightshift.scout.moves import find_moves, record_moves
+from epigraph.nightshift.scout.papers import Bibliographies
+from epigraph.nightshift.scout.recording import Reading, record
+from epigraph.nightshift.scout.survey import survey
+from epigraph.retrieval.memory import Memory
+from epigraph.sources.document import Unreadable
+from epigraph.sources.passages import passages_of
+from epigraph.sources.read import is_own_output, load, read
+
+PASSAGES_AT_ONCE = 2000
+
+
+class Scout:
+    def __init__(self, memory: Memory, principal: Principal, paths: Sequence[Path]) -> None:
+        self._memory = memory
+        self._store = memory.store
+        self._principal = principal
+        self._sources: dict[Path, NamedNode] = {}
+        self._hashes: dict[Path, str] = {}
+        self._load_sources()
+        self._survey = survey(paths, self._sources)
+        self._bibliographies = Bibliographies(self._survey.bibliographies)
+        self.result: IngestResult = {
+            "added": 0,
+            "updated": 0,
+            "unchanged": 0,
+            "retired": 0,
+            "skipped": [_problem(*each) for each in self._survey.skipped],
+            "warnings": [],
+            "unchecked": [],
+            "failed": [],
+        }
+
+    def run(self) -> IngestResult:
+        current = self._fingerprints()
+        self._follow_moves(current)
+        changed = [path for path in current if current[path] != self._hashes.get(path)]
+        self.result["unchanged"] = len(current) - len(changed)
+        if changed:
+            self._memory.graph.hermit.start()
+        self._record_folders_and_losses()
+        batch: list[Reading] = []
+        size = 0
+        for done, path in enumerate(changed):
+            report("Reading files", done, len(changed))
+            if reading := self._read(path):
+                batch.append(reading)
+                size += len(reading.passages)
+            if size >= PASSAGES_AT_ONCE:
+                self._commit(batch)
+                batch, size = [], 0
+        self._commit(batch)
+        self._report_problems(current)
+        return self.result
+
+    def _load_sources(self) -> None:
+        rows = {Path(row["path"]): row for row in self._store.select("sources")}
+        self._sources = {path: row["source"] for path, row in rows.items()}
+        self._hashes = {path: row["hash"] for path, row in rows.items()}
+
+    def _fingerprints(self) -> dict[Path, str]:
+        forgotten = {row["hash"] for row in self._store.select("forgotten_paths")}
+        found = (p for p in self._survey.found if p in self._sources or digest(p) not in forgotten)
+        current = {}
+        for path in dict.fromkeys([*self._survey.named, *found]):
+            with self._skipping(path):
+                current[path] = self._bibliographies.version(path, fingerprint(path))
+        return current
+
+    def _follow_moves(self, current: dict[Path, str]) -> None:
+        new = {path: content for path, content in current.items() if path not in self._sources}
+        if moves := find_moves(self._store, self._hashes, new):
+            change = Change(EG.Scouting, self._principal)
+            record_moves(self._store, change, moves)
+            self._memory.graph.commit(change)
+            self._load_sources()
+
+    def _record_folders_and_losses(self) -> None:
+        change = Change(EG.Scouting, self._principal)
+        vaults = {Path(row["path"]): row for row in self._store.select("vaults")}
+        by_user = self._principal.agent is None or None
+        unrecorded = [
+            folder
+            for folder in self._survey.folders
+            if folder not in vaults or (by_user and not vaults[folder]["namedByUser"])
+        ]
+        for folder in unrecorded:
+            vault = vaults[folder]["vault"] if folder in vaults else mint("vault")
+            change.add(vault, {RDF.type: EG.Vault, EG.path: str(folder), EG.namedByUser: by_user})
+        gone = self._survey.gone(self._sources)
+        for path in gone:
+            change.retire(self._sources[path])
+        if unrecorded or gone:
+            self._memory.graph.commit(change)
+        self.result["retired"] = len(gone)
+
+    def _read(self, path: Path) -> Reading | None:
+        with self._skipping(path):
+            data = load(path)
+            if is_own_output(data):
+                return None
+            document = self._bibliographies.describe(path, read(path.name, data))
+            return Reading(
+                path,
+                self._bibliographies.version(path, hash_of(data)),
+                datetime.fromtimestamp(path.stat().st_mtime, UTC),
+                document,
+                passages_of(document),
+                self._sources.get(path),
+            )
+        return None
+
+    def _commit(self, batch: list[Reading]) -> None:
+        if not batch:
+            return
+        change = Change(EG.Scouting, self._principal)
+        for reading in batch:
+            record(self._store, change, reading)
+        self._memory.graph.commit(change)
+        for reading in batch:
+            self.result["updated" if reading.source else "added"] += 1
+
+    def _report_problems(self, current: dict[Path, str]) -> None:
+        """A note with a bad property has lost no text; any other file with a problem has."""
+        for row in self._store.select("source_problems"):
+            if (path := Path(row["path"])) in current:
+                listed = self.result["warnings" if row["isNote"] else "skipped"]
+                listed.append(_problem(path, row["problem"]))
+        self.result["warnings"] += [_problem(*each) for each in self._bibliographies.problems]
+
+    @contextmanager
+    def _skipping(self, path: Path) -> Iterator[None]:
+        """One bad file never stops the others, and what the graph has of it stays."""
+        try:
+            yield
+        except Unreadable as error:
+            self.result["skipped"].append(_problem(path, str(error)))
+        except OSError as error:
+            reason = f"it cannot be read just now ({error.strerror}); it will be tried again"
+            self.result["skipped"].append(_problem(path, reason))
+
+
+def _problem(path: Path, reason: str) -> FileProblem:
+    return {"path": str(path), "reason": reason}

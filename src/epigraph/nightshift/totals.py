@@ -1,0 +1,22 @@
+"""How much the graph holds."""
+
+from pyoxigraph import NamedNode
+
+from epigraph.api.results import Totals
+from epigraph.kg.store import Store
+from epigraph.kg.vocabulary import EG
+
+
+def totals(store: Store) -> Totals:
+    def count(*kinds: NamedNode) -> int:
+        return sum(
+            row["count"] for kind in kinds for row in store.select("count_active", kind=kind)
+        )
+
+    return {
+        "sources": count(EG.Source),
+        "claims": count(EG.Claim),
+        "links": count(EG.RelatedLink, EG.RepeatLink, EG.AuthorLink),
+        "contradictions": count(EG.Contradiction),
+        "threads": count(EG.Thread),
+    }
