@@ -1,0 +1,65 @@
+"""The `epigraph` command: parse, call an operation, show its result."""
+
+import json
+import os
+import sys
+from collections.abc import Sequence
+from typing import Any
+
+from epigraph.api.errors import EpigraphError
+from epigraph.api.workspace import Workspace
+from epigraph.cli.local import LOCAL_COMMANDS, Session
+from epigraph.cli.parser import parse
+from epigraph.cli.progress import ProgressLine
+
+INTERRUPTED = 130
+
+
+def main() -> None:
+    try:
+        code = run(sys.argv[1:])
+        sys.stdout.flush()
+    except KeyboardInterrupt:
+        code = INTERRUPTED
+    except BrokenPipeError:  # The reader, such as `head`, has all that it wants.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        code = 0
+    sys.exit(code)
+
+
+def run(argv: Sequence[str]) -> int:
+    request = parse(argv)
+    name, progress = request.operation.name, ProgressLine()
+
+    def show(shown_as: str, result: Any) -> None:
+        progress.clear()
+        if request.json:
+            for line in result if isinstance(result, list) else [result]:
+                print(json.dumps(line), flush=True)
+        else:
+            from epigraph.cli.views import show_result  # rich takes time that --json can save.
+
+            show_result(shown_as, result)
+
+    try:
+        workspace = Workspace.open(request.workspace, on_progress=progress.show)
+        if name in LOCAL_COMMANDS:
+            LOCAL_COMMANDS[name](Session(workspace, show, progress.show), **request.arguments)
+            return 0
+        result = workspace.call(name, request.arguments)
+    except EpigraphError as error:
+        progress.clear()
+        if request.json and error.exit_code == 1:
+            print(json.dumps({"error": str(error)}))
+        print(f"epigraph: {error}", file=sys.stderr)
+        return error.exit_code
+    show(name, result)
+    return 0 if is_complete(result) else 1
+
+
+def is_complete(result: Any) -> bool:
+    """False for a skipped file, a failed stage, or a check that did not say yes."""
+    if not isinstance(result, dict):
+        return True
+    passed = result.get("conforms", True) and result.get("consistent", True)
+    return bool(passed) and not (result.get("skipped") or result.get("failed"))

@@ -1,0 +1,62 @@
+"""Who is calling, from where, and what they may read."""
+
+import os
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Self
+
+from epigraph.api.errors import NotPermitted, UsageError
+from epigraph.kg.change import Principal
+from epigraph.kg.store import Store
+from epigraph.retrieval.memory import Memory
+from epigraph.service.jobs import Jobs
+from epigraph.service.projects import project_at
+from epigraph.sources.text import clean
+
+
+@dataclass(frozen=True)
+class Caller:
+    principal: Principal
+    cwd: Path
+    allowed: tuple[Path, ...] = ()
+
+    @classmethod
+    def of(cls, role: str, body: dict[str, Any]) -> Self:
+        """The token decides between person and agent; an agent's client only gives its name."""
+        name = clean(str(body.get("agent") or "")).strip()[:100] or "agent"
+        principal = Principal(name if role == "agent" else None)
+        return cls(principal, Path(body.get("cwd", "/")), tuple(map(Path, body.get("allow", ()))))
+
+    @cached_property
+    def project(self) -> str | None:
+        return project_at(self.cwd)
+
+    def locate(self, given: Path, store: Store) -> Path:
+        """The real path that the caller means, if they may use it."""
+        try:
+            path = Path(os.path.realpath(self.cwd / os.path.expanduser(given)))  # noqa: PTH111
+            str(path).encode()
+        except ValueError:
+            raise UsageError(f"{str(given)!a} is not a usable path. Rename it.") from None
+        if self.principal.agent is not None:
+            named = [Path(row["path"]) for row in store.select("vaults") if row["namedByUser"]]
+            if not any(map(path.is_relative_to, [*named, *self.allowed])):
+                raise NotPermitted(
+                    f"An agent may not use {given}. The user can ingest that folder once, or start "
+                    "the server with `epigraph mcp --allow FOLDER`."
+                )
+        return path
+
+
+@dataclass(frozen=True)
+class Call:
+    """What a handler works with."""
+
+    memory: Memory
+    caller: Caller
+    jobs: Jobs
+
+    @property
+    def principal(self) -> Principal:
+        return self.caller.principal

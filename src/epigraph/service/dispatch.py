@@ -1,0 +1,86 @@
+"""From a request to its handler: who may call it, and whether its arguments fit."""
+
+from contextlib import nullcontext, suppress
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from pydantic import BaseModel, ConfigDict, ValidationError, create_model
+
+from epigraph.api.declaration import OPERATIONS, Operation
+from epigraph.api.errors import ModelUnavailable, NotPermitted, UsageError
+from epigraph.kg.change import Principal
+from epigraph.retrieval.entries import Collection
+from epigraph.retrieval.memory import Memory
+from epigraph.service.callers import Call, Caller
+from epigraph.service.handlers import claims, graph, notes, running, search
+from epigraph.service.jobs import Job, Jobs
+from epigraph.service.turns import Turns
+
+HANDLERS = {
+    name: getattr(module, name)
+    for module in (claims, graph, notes, running, search)
+    for name in module.__all__
+}
+_NEEDS_THE_WORKSPACE_ALONE = {"forget"}
+_NEVER_WAITS = {"job"}
+
+
+class Dispatcher:
+    def __init__(self, memory: Memory) -> None:
+        self.jobs = Jobs()
+        self._memory = memory
+        self._turns = Turns()
+
+    def start(self, caller: Caller, name: str, arguments: dict[str, Any]) -> Job:
+        def work() -> Any:
+            operation = _permitted(name, caller.principal)
+            checked = _validated(operation, arguments)
+            alone = name in _NEEDS_THE_WORKSPACE_ALONE
+            with nullcontext() if name in _NEVER_WAITS else self._turns.take(alone):
+                located = {key: self._locate(caller, value) for key, value in checked.items()}
+                return HANDLERS[name](Call(self._memory, caller, self.jobs), **located)
+
+        return self.jobs.start(Job(name, caller.principal), work)
+
+    def resume(self) -> None:
+        """Finish embedding what an interrupted ingest left, or what a new embedder must redo."""
+        indexes = self._memory.indexes
+        same_embedder = indexes.file.state.get("embedder") == self._memory.embedding.name
+
+        def work() -> None:
+            with self._turns.take(alone=False), suppress(ModelUnavailable):
+                self._memory.embedding.fill(Collection.PASSAGES)
+
+        if indexes.passages.waiting or (indexes.passages and not same_embedder):
+            self.jobs.start(Job("embedding", Principal()), work)
+
+    def _locate(self, caller: Caller, value: Any) -> Any:
+        if isinstance(value, list):
+            return [self._locate(caller, each) for each in value]
+        return caller.locate(value, self._memory.store) if isinstance(value, Path) else value
+
+
+def _permitted(name: str, principal: Principal) -> Operation:
+    if name not in OPERATIONS:
+        raise UsageError(f"There is no operation {name}. Use one of: {', '.join(OPERATIONS)}.")
+    if principal.agent is not None and OPERATIONS[name].action is None:
+        raise NotPermitted(f"An agent cannot call {name}. Ask the user to run it.")
+    return OPERATIONS[name]
+
+
+def _validated(operation: Operation, arguments: dict[str, Any]) -> dict[str, Any]:
+    try:
+        return dict(_model(operation).model_validate(arguments))
+    except ValidationError as error:
+        faults = (f"{'.'.join(map(str, e['loc']))}: {e['msg']}" for e in error.errors())
+        raise UsageError(f"Wrong arguments for {operation.name}. {'; '.join(faults)}.") from None
+
+
+@cache
+def _model(operation: Operation) -> type[BaseModel]:
+    fields: dict[str, Any] = {
+        each.name: (each.annotation, ... if each.required else each.default)
+        for each in operation.parameters
+    }
+    return create_model(operation.name, __config__=ConfigDict(extra="forbid"), **fields)

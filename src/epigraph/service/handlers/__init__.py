@@ -1,0 +1,1 @@
+"""One function for each operation in `api.operations`, under the same name."""

@@ -1,0 +1,41 @@
+from pathlib import Path
+
+from pyoxigraph import NamedNode
+
+from epigraph.api.errors import UsageError
+from epigraph.api.results import ForgetResult, IngestResult, RetireResult, ShiftResult
+from epigraph.nightshift import forgetting, retiring
+from epigraph.nightshift.ingest import ingest as run_ingest
+from epigraph.nightshift.shift import run_shift
+from epigraph.service.callers import Call
+from epigraph.service.inputs import iri_in
+
+__all__ = ["forget", "ingest", "retire", "shift"]
+
+
+def ingest(call: Call, paths: list[Path]) -> IngestResult:
+    return run_ingest(call.memory, call.principal, paths)
+
+
+def shift(call: Call, vault: Path, out: Path | None) -> ShiftResult:
+    return run_shift(call.memory, call.principal, vault, out)
+
+
+def retire(call: Call, node_id: str) -> RetireResult:
+    return {"retired": retiring.retire(call.memory, call.principal, _iri_or_path(call, node_id))}
+
+
+def forget(call: Call, target: str, yes: bool) -> ForgetResult:
+    records = forgetting.records_at(call.memory.store, _iri_or_path(call, target))
+    if not yes:
+        raise UsageError(f"Forgetting {target} cannot be undone. Add --yes to go ahead.")
+    call.jobs.drop_results()
+    return forgetting.forget(call.memory, call.principal, records)
+
+
+def _iri_or_path(call: Call, text: str) -> NamedNode | Path:
+    if not text.strip():
+        raise UsageError("The target is empty. Give an id or a path.")
+    if text.lstrip("<").startswith("urn:"):
+        return iri_in(text)
+    return call.caller.locate(Path(text), call.memory.store)

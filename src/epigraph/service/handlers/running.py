@@ -1,0 +1,38 @@
+import os
+
+from epigraph.api.errors import UsageError
+from epigraph.api.results import JobsResult, StatusResult
+from epigraph.nightshift.totals import totals
+from epigraph.reasoning.graph import FORMAT
+from epigraph.service.callers import Call
+
+__all__ = ["job", "status"]
+
+
+def status(call: Call) -> StatusResult:
+    memory = call.memory
+    return {
+        "pid": os.getpid(),
+        "triples": memory.graph.triples,
+        "format": FORMAT,
+        "workspace": str(memory.folder),
+        "project": call.caller.project,
+        **totals(memory.store),
+        "embedder": memory.indexes.file.state.get("embedder"),
+        "waiting_for_vectors": sum(each.waiting for each in memory.indexes.sets.values()),
+        "gate_seconds": round(memory.graph.gate_seconds, 3),
+        "jobs": [each for each in job(call, None, False)["jobs"] if each["state"] == "running"],
+    }
+
+
+def job(call: Call, job_id: str | None, cancel: bool) -> JobsResult:
+    if job_id is not None:
+        found = call.jobs.find(job_id, call.principal)
+        found.cancelled |= cancel
+        return {"jobs": [found.state()]}
+    if cancel:
+        raise UsageError("Say which job to cancel. `job` lists them.")
+    listed = (
+        each for each in call.jobs.visible_to(call.principal) if each.operation not in __all__
+    )
+    return {"jobs": [{**each.state(), "result": None} for each in listed]}

@@ -1,0 +1,44 @@
+"""Which project a folder is in. A project is its git remote, so clones and worktrees share it."""
+
+import re
+import subprocess
+from pathlib import Path
+
+from epigraph.api.errors import UsageError
+
+_REMOTE = re.compile(r"(?:[a-z+]+://)?(?:[^/]*@)?([^/:]+)(?::\d+(?=/))?[:/]+(.+)", re.IGNORECASE)
+
+
+def project_at(folder: Path) -> str | None:
+    """A repository with no remote is known by its git folder, which its worktrees share."""
+    if not any((each / ".git").exists() for each in (folder, *folder.parents)):
+        return None
+    if not (common := _git(folder, "rev-parse", "--path-format=absolute", "--git-common-dir")):
+        return None
+    listed = _git(folder, "config", "--get-regexp", r"^remote\..*\.url$").splitlines()
+    remotes = {key: url for key, _, url in (line.partition(" ") for line in listed)}
+    url = remotes.get("remote.origin.url") or next(iter(remotes.values()), None)
+    return remote_name(url, Path(common).parent) if url else common
+
+
+def remote_name(url: str, repository: Path) -> str:
+    """The same for each way of writing one remote, and without its credentials.
+
+    >>> urls = ["git@example.org:Team/app.git", "https://me:pw@example.org:443/team/app/"]
+    >>> {remote_name(url, Path("/")) for url in urls}
+    {'example.org/team/app'}
+    """
+    match = _REMOTE.fullmatch(url)
+    if not match or ":" not in url or url.startswith(("/", ".", "file:")):
+        return str((repository / url.removeprefix("file://")).resolve())
+    return f"{match[1]}/{match[2]}".rstrip("/").removesuffix(".git").lower()
+
+
+def _git(folder: Path, *arguments: str) -> str:
+    # Both commands only read, so a repository that another user owns is no danger.
+    command = ["git", "-c", "safe.directory=*", "-C", str(folder), *arguments]
+    try:
+        done = subprocess.run(command, capture_output=True, check=False)
+    except FileNotFoundError:
+        raise UsageError(f"{folder} is in a git repository. Install git to work in it.") from None
+    return done.stdout.decode(errors="replace").strip()
