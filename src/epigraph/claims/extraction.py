@@ -25,7 +25,7 @@ class Sentence:
 
 @dataclass(frozen=True, slots=True)
 class _Context:
-    """What a sentence can lean on. `previous` is "" after something that was not a claim."""
+    """What a sentence can lean on. `previous` is None at the start, and empty after a non-claim."""
 
     previous: str | None
     topic: str
@@ -55,7 +55,8 @@ _CONNECTIVE = re.compile(
 )
 _SIGNPOST = re.compile(
     r"\b(?:the following|as follows|(?:see|shown|listed|described) (?:below|above))\b"
-    r"|\bpp\. \d|^(?:in proceedings of|here(?: is| are|['’]s)|let['’]s|let us|thanks?|hey|hi|hello|wow)\b"
+    r"|\bpp\. \d|^in proceedings of\b"
+    r"|^(?:here(?: is| are|['’]s)|let['’]s|let us|thanks?|hey|hi|hello|wow)\b"
     r"|\bthis (?:page|guide|section|article|post|tutorial),? "
     r"(?:you|we|I|will|explains|describes|lists|shows|covers)\b",
     re.IGNORECASE,
@@ -148,7 +149,8 @@ def _english_statement(text: str, finished: bool, context: _Context) -> str | No
     if english.is_question(words) or english.is_instruction(words):
         return None
     if english.lacks_subject(words):
-        return _with_subject(text, context) if finished else None
+        could_be_noun = words[1] in english.PREPOSITIONS  # "Notes from the workshop."
+        return _with_subject(text, context) if finished and not could_be_noun else None
     if not english.is_clause(words, punctuated=finished):
         return None
     if (pronoun := _PRONOUN.match(text)) and not _EMPTY_IT.match(text):
@@ -180,7 +182,7 @@ def _without_pronoun(pronoun: re.Match[str], context: _Context) -> str | None:
 
 
 def _without_pointer(text: str, words: Sequence[str], context: _Context) -> str | None:
-    """ "This plugin …" is about the topic; a bare "This …" is about the sentence before it."""
+    """Tie "This plugin …" to the topic, and a bare "This …" to the sentence before it."""
     first, _, rest = text.partition(" ")
     if not english.opens_with_verb(words[1:]):
         return _under_topic(text, context)

@@ -1,10 +1,11 @@
 """How two claims relate in their words alone: what they share, and why both might be true."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
 from epigraph.claims.detector.english import stem
-from epigraph.claims.detector.quantities import unmatched
+from epigraph.claims.detector.quantities import Quantity, unmatched
 from epigraph.claims.detector.signals import Clash, Signal, clash_between
 from epigraph.claims.detector.wording import Wording
 
@@ -33,12 +34,6 @@ class Comparison:
         return more >= _LONG and len(self.a.topics & self.b.topics) < _LOOSE_OVERLAP * fewer
 
     @property
-    def is_narrow(self) -> bool:
-        """One claim is all found in the other, but for one topic."""
-        a, b = self.a.topics, self.b.topics
-        return self.is_one_swap or (min(len(a - b), len(b - a)) <= 1 and len(a & b) >= 3)
-
-    @property
     def is_one_swap(self) -> bool:
         """Each has at most one topic that the other lacks."""
         a, b = self.a.topics, self.b.topics
@@ -59,14 +54,14 @@ class Comparison:
     def why_compatible(self) -> str | None:
         """A reason why both can hold, whatever the model says.
 
-        The model was trained on captions of one scene, so it takes any two different things
-        for a contradiction. These are the differences that are not.
+        NLI models assume that both sentences describe one scene, so they take almost any
+        difference for a contradiction. These are the differences that are not.
         """
         if self.a.is_question or self.b.is_question:
             return "A question asserts nothing."
         if self.is_loose:  # too tangled for the rules below, which expect one plain clause
             return None if self.a.topics & self.b.topics else _DIFFERENT_THINGS
-        if self._have_different_subjects():
+        if self._each_has_its_own(lambda side: side.subject) and not self.are_rivals_for_a_role:
             return _DIFFERENT_THINGS
         if self._give_the_same_figures():
             return "Their figures agree."
@@ -81,38 +76,32 @@ class Comparison:
     def clash_is(self, signal: Signal) -> bool:
         return self.clash is not None and self.clash.signal is signal
 
-    def _have_different_subjects(self) -> bool:
-        a, b = self.a, self.b
-        return bool(b.lacks(a.subject) and a.lacks(b.subject)) and not self.are_rivals_for_a_role
-
     def _give_the_same_figures(self) -> bool:
-        a, b = self.a, self.b
-        return (
-            self.clash is None
-            and a.topics == b.topics
-            and not unmatched(a.quantities, b.quantities)
-            and not unmatched(b.quantities, a.quantities)
-            and bool(a.quantities)
-        )
+        same_words = self.clash is None and self.a.topics == self.b.topics
+        return same_words and bool(self.a.quantities) and not any(self._own_figures())
+
+    def _each_has_its_own(self, part: Callable[[Wording], frozenset[str]]) -> bool:
+        return bool(self.b.lacks(part(self.a)) and self.a.lacks(part(self.b)))
 
     def _cover_different_cases(self) -> bool:
         """Whether something besides the clash tells the two apart: a name, a case or a date."""
-        a, b = self.a, self.b
-        other_cases = bool(b.lacks(a.cases) and a.lacks(b.cases))
-        instructions = a.is_instruction and b.is_instruction
-        if instructions and other_cases:
+        if self._each_has_its_own(lambda side: side.condition | side.label):
             return True
-        if b.lacks(a.condition) and a.lacks(b.condition):
+        if self.clash and self._each_has_its_own(lambda side: side.names):
             return True
-        if self.clash and b.lacks(a.names) and a.lacks(b.names):
-            return True
-        if self.clash_is(Signal.NEGATION) and instructions:
-            return bool(b.lacks(a.topics) and a.lacks(b.topics))  # "Use tabs", "Never use spaces"
-        if not self.clash_is(Signal.NUMBER):
+        other_cases = self._each_has_its_own(lambda side: side.cases)
+        if self.clash_is(Signal.NUMBER):
+            dated = all({q.is_date for q in own} == {True, False} for own in self._own_figures())
+            return dated or other_cases
+        if not (self.a.is_instruction and self.b.is_instruction):
             return False
-        figures = unmatched(a.quantities, b.quantities), unmatched(b.quantities, a.quantities)
-        date_and_figure = all({q.is_date for q in own} == {True, False} for own in figures)
-        return date_and_figure or other_cases
+        # "Use tabs" agrees with "Never use spaces".
+        other_objects = self._each_has_its_own(lambda side: side.topics)
+        return other_cases or (other_objects and self.clash_is(Signal.NEGATION))
+
+    def _own_figures(self) -> tuple[list[Quantity], list[Quantity]]:
+        a, b = self.a.quantities, self.b.quantities
+        return unmatched(a, b), unmatched(b, a)
 
     def _add_to_one_list(self) -> bool:
         a, b = ({stem(word) for word in side.predicate[:2]} for side in (self.a, self.b))

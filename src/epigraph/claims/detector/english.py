@@ -43,7 +43,8 @@ FUNCTION_WORDS = (
 ) | (SUBORDINATORS | AUXILIARIES | ADVERBS | word_set("and or but nor so that be been being such"))
 STOCK_HEADINGS = word_set(
     "notes overview summary introduction background details example examples usage misc other "
-    "conclusion results discussion decisions actions todo readme index untitled abstract"
+    "conclusion results discussion decisions actions todo readme index untitled abstract "
+    "note decision update correction"
 )
 VERBS = word_set(
     """
@@ -51,24 +52,25 @@ VERBS = word_set(
     arrive ask assign assume attach avoid back become begin believe belong block break bring browse
     build buy call cancel capture carry catch cause change charge check choose clear click close
     collapse collect combine come commit compare complete compute configure confirm connect consider
-    consist contact contain continue control convert copy cost count cover create customize collaborate cut
-    decide decrease define delete depend deploy describe determine disable discover display double
-    download drag draw drink drive drop eat edit embed enable encourage encrypt end enjoy ensure enter
-    exceed exist expand expect expire explain explore export fail fall feel fetch fill filter find
-    finish fit fix focus follow forget generate get give go grow handle happen hate hear help hide
-    highlight hit hold hover hurt ignore imagine imply import improve include increase indicate
-    inhibit insert install invite involve join keep know lack last launch lead learn leave let like
-    limit link list listen live load locate log look lose love lower maintain make manage mark match
-    matter mean measure meet merge miss modify move name navigate need note notice occur offer open
-    organize own pass paste pay perform pick pin place play point predict prefer prepare press prevent
-    produce promote protect provide publish pull purchase push put raise reach read receive recommend
-    record reduce refer reflect refuse register reject relaunch rely remain remember remove rename repeat replace report
-    represent require reset resize resolve restart restore retry return review right-click rise run
-    save say scroll search see seem select sell send serve set share ship show sign sit sleep slow solve
-    sort speak specify spend split stand start stay stop store submit suggest support suppose swipe
-    switch sync take talk tap teach tell tend test think toggle track travel treat trigger trust try
-    turn type understand uninstall update upgrade upload use vary verify view visit wait walk want
-    watch wear weigh win work worry worsen write
+    consist contact contain continue control convert copy cost count cover create customize
+    collaborate cut decide decrease define delete depend deploy describe determine disable discover
+    display double download drag draw drink drive drop eat edit embed enable encourage encrypt end
+    enjoy ensure enter exceed exist expand expect expire explain explore export fail fall feel fetch
+    fill filter find finish fit fix focus follow forget generate get give go grow handle happen hate
+    hear help hide highlight hit hold hover hurt ignore imagine imply import improve include
+    increase indicate inhibit insert install invite involve join keep know lack last launch lead
+    learn leave let like limit link list listen live load locate log look lose love lower maintain
+    make manage mark match matter mean measure meet merge miss modify move name navigate need note
+    notice occur offer open organize own pass paste pay perform pick pin place play point predict
+    prefer prepare press prevent produce promote protect provide publish pull purchase push put
+    raise reach read receive recommend record reduce refer reflect refuse register reject relaunch
+    rely remain remember remove rename repeat replace report represent require reset resize resolve
+    restart restore retry return review right-click rise run save say scroll search see seem select
+    sell send serve set share ship show sign sit sleep slow solve sort speak specify spend split
+    stand start stay stop store submit suggest support suppose swipe switch sync take talk tap teach
+    tell tend test think toggle track travel treat trigger trust try turn type understand uninstall
+    update upgrade upload use vary verify view visit wait walk want watch wear weigh win work worry
+    worsen write
     """
 )
 IRREGULAR_PAST = dict(
@@ -85,7 +87,8 @@ IRREGULAR_PAST = dict(
 )
 _PARTICIPLES = dict(
     word_pairs(
-        "broken/break forbidden/forbid chosen/choose given/give hidden/hide known/know seen/see shown/show "
+        "broken/break forbidden/forbid chosen/choose given/give hidden/hide "
+        "known/know seen/see shown/show "
         "taken/take written/write used/use using/use"
     )
 )
@@ -136,7 +139,7 @@ def is_third_person(word: str) -> bool:
 
 
 def is_adverb(word: str) -> bool:
-    return word in ADVERBS or word.endswith(("ally", "ably", "ntly", "tely", "vely", "rely"))
+    return word in ADVERBS or word.endswith(("ally", "bly", "ntly", "tely", "vely", "rely"))
 
 
 def _looks_plural(word: str) -> bool:
@@ -165,7 +168,9 @@ def verb_index(words: Sequence[str]) -> int | None:
         after = words[index + 1] if index + 1 < len(words) else "."
         if word not in AUXILIARIES and (after in AUXILIARIES or after == "of"):
             continue  # a noun, as in "daily reports are" and "weekly reviews of"
-        if _is_verb_after(before, word) and not (after == "." and is_third_person(word)):
+        if after == "." and is_third_person(word) and words[0] not in {"the", *SUBJECT_PRONOUNS}:
+            continue  # a noun again, as in "weekly sales reports"
+        if _is_verb_after(before, word):
             return index
         # An unlisted verb shows itself by its ending and the object that follows.
         inflected = word.endswith("ed") or _looks_plural(word)
@@ -178,7 +183,7 @@ def verb_index(words: Sequence[str]) -> int | None:
 
 
 def likely_verb_index(words: Sequence[str]) -> int | None:
-    """Where the main verb is, in words known to be a sentence: any word that could be it will do."""
+    """Where the main verb is, in a known sentence: any word that could be it will do."""
     end = next((at for at, word in enumerate(words) if at and word in SUBORDINATORS), len(words))
     return verb_index(words[:end]) or next(
         (
@@ -241,7 +246,7 @@ def is_question(words: Sequence[str]) -> bool:
 
 def main_clause_start(words: Sequence[str]) -> int:
     """Skip a label ("Linux:") and an opening phrase ("On older kernels,")."""
-    start = next((at + 1 for at, word in enumerate(words[:4]) if word in ":—"), 0)
+    start = next((at + 1 for at, word in enumerate(words[:4]) if word in (":", "—")), 0)
     if start < len(words) and words[start] in _OPENS_A_PHRASE and "," in words[start:]:
         return words.index(",", start) + 1
     return start

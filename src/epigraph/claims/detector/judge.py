@@ -1,4 +1,4 @@
-"""Decides whether two claims contradict: their words first, then the NLI model in both directions."""
+"""Decides whether two claims contradict: by their words first, then by the NLI model."""
 
 import math
 from collections.abc import Sequence
@@ -12,13 +12,12 @@ from epigraph.sources.language import is_english
 
 __all__ = ["MIN_COSINE", "NEIGHBOURS", "Judgement", "Pair", "Side", "judge", "worth_judging"]
 
-# The log-odds of contradiction that the model must reach. It is sure of itself far too easily on
-# claims that look alike, so they must reach about 99%, less where the words show a clash.
-_BAR = 5.75
-_BAR_WITH_CLASH = 4.5
-_BAR_WHEN_NARROW = 3.0
+# The log-odds of contradiction that the model must reach. It is easily sure of itself on claims
+# that look alike, and hardly ever on a long text that bears on a claim in other words.
+_BAR = 4.2
 _BAR_WITH_ONLY_A_CLASH = 1.0
-_BAR_WHEN_LOOSE = -1.5
+_BAR_WHEN_LOOSE = -2.0
+_FORWARD_WEIGHT = 0.7  # of the reading with the longer claim as the premise
 _SUREST = 8.0  # log-odds; the model's readings differ only by noise beyond it
 _SCORE_SPREAD = 2.0
 
@@ -48,11 +47,11 @@ def judge(pairs: Sequence[Pair], nli: Nli) -> list[Judgement]:
         {
             index: (texts[index][1], texts[index][0])
             for index, comparison in unsettled.items()
-            if not comparison.is_loose and (forward[index] + _SUREST) / 2 > _bar(comparison)
+            if not comparison.is_loose and _blend(forward[index], _SUREST) > _bar(comparison)
         },
     )
     for index, comparison in unsettled.items():
-        reading = (forward[index] + backward.get(index, forward[index])) / 2
+        reading = _blend(forward[index], backward.get(index, forward[index]))
         judgements[index] = _judgement(reading - _bar(comparison), comparison)
     return [judgements[index] for index in range(len(pairs))]
 
@@ -65,14 +64,14 @@ def _log_odds(nli: Nli, questions: dict[int, tuple[str, str]]) -> dict[int, floa
     return {i: math.log(p / (1 - p)) for i, p in zip(questions, chances.tolist(), strict=True)}
 
 
+def _blend(forward: float, backward: float) -> float:
+    return _FORWARD_WEIGHT * forward + (1 - _FORWARD_WEIGHT) * backward
+
+
 def _bar(comparison: Comparison) -> float:
     if comparison.is_loose:
         return _BAR_WHEN_LOOSE
-    if comparison.differs_only_in_clash:
-        return _BAR_WITH_ONLY_A_CLASH
-    if comparison.is_narrow:
-        return _BAR_WHEN_NARROW
-    return _BAR_WITH_CLASH if comparison.clash else _BAR
+    return _BAR_WITH_ONLY_A_CLASH if comparison.differs_only_in_clash else _BAR
 
 
 def _judgement(margin: float, comparison: Comparison) -> Judgement:

@@ -80,14 +80,15 @@ _CALENDAR = {
 _DIGITS = r"\d+(?:,\d{3})*(?:\.\d+)?"
 _PATTERN = re.compile(
     rf"(?P<label>\b\d{{4}}-\d\d-\d\d\b|\b\d\d?:\d\d\b|\bv?\d+(?:\.\d+){{2,}}\b)"
-    rf"|\b(?:(?P<day>\d\d?)(?:st|nd|rd|th)? )?(?<=\W)(?P<name>{'|'.join(_CALENDAR)})s?\b"
+    rf"|\b(?:(?P<day>\d\d?)(?:st|nd|rd|th)? )?(?P<name>{'|'.join(_CALENDAR)})(?<!^May)s?\b"
     rf"(?: (?P<day_after>\d\d?)(?:st|nd|rd|th)?\b)?"
     rf"|(?i:(?:\b(?P<above>more than|over|above)|\b(?P<below>less than|fewer than|under|below)"
     rf"|\b(?P<rough>about|around|roughly|nearly|almost|approximately)) )?"
     rf"(?P<currency>[$€£])?(?<![\w.-])(?i:(?P<number>{_DIGITS}|(?:{'|'.join(_NUMBER_WORDS)})\b)"
     rf"(?:(?:-|–| to )(?P<upto>{_DIGITS}))?(?: ?(?P<times>{'|'.join(_MULTIPLIERS)})\b)?)"
     rf"(?:[ -]?(?P<unit>%|(?!per |an? )[A-Za-z]+\b))?"
-    r"(?:(?: per | an? |/)(?P<per>second|minute|hour|day|week|month|year)\b)?"
+    r"(?:(?: per | an? |/)(?P<per>second|minute|hour|day|week|month|year)\b)?",
+    re.ASCII,
 )
 
 

@@ -10,7 +10,7 @@ from epigraph.claims.detector.pairs import Pair, Side
 from epigraph.claims.detector.signals import Signal, clash_between
 from epigraph.claims.detector.wording import Wording, wording_of
 
-# A claim's opposite is worded so much like it that it is nearly always among the very nearest.
+# A claim's opposite is worded so much like it that it is nearly always among the nearest few.
 NEIGHBOURS = 8
 MIN_COSINE = 0.55
 
@@ -47,7 +47,7 @@ def worth_judging(pair: Pair) -> bool:
     """Whether two claims say different things about one subject. Symmetric, and needs no model."""
     if pair.cosine < MIN_COSINE:
         return False
-    (first, a), (second, b) = ((side, _placed(side)) for side in pair.ordered)
+    a, b = map(_placed, pair.ordered)
     comparison = Comparison(a.statement, b.statement)
     if not (a.asserts and b.asserts) or comparison.is_loose:
         return False
@@ -55,7 +55,7 @@ def worth_judging(pair: Pair) -> bool:
         return a.statement.subject != b.statement.subject
     if not _share_a_subject(a, b) or comparison.why_compatible():
         return False
-    if first.title and first.title == second.title:
+    if pair.a.title and pair.a.title == pair.b.title:
         # An author who sees both at once usually means two cases, which the headings name.
         return comparison.differs_only_in_clash and not comparison.clash_is(Signal.ANTONYM)
     return _are_close(a, b, pair.cosine, comparison)

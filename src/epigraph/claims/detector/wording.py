@@ -30,6 +30,7 @@ class Wording:
     names: frozenset[str]
     cases: frozenset[str]  # of phrases such as "for guests" or "in winter"
     condition: frozenset[str]  # of an opening such as "On Linux," or "If the disk is full,"
+    label: frozenset[str]  # before a colon, as a speaker's name is
     denials: tuple[tuple[str, frozenset[str]], ...]  # each negation, with the topics that it denies
     quantities: tuple[Quantity, ...]
     is_incident: bool  # "A user reported a crash" is about one user, who is not identified
@@ -47,6 +48,7 @@ def wording_of(text: str) -> Wording:
     plain = english.words_of(rest) if quantities else words
     start = english.main_clause_start(words)
     opening, clause = words[:start], words[start:]
+    label = opening[: opening.index(":")] if ":" in opening else []
     is_instruction = english.is_instruction(words)
     verb = 0 if is_instruction else english.likely_verb_index(clause) or 0
     return Wording(
@@ -57,6 +59,7 @@ def wording_of(text: str) -> Wording:
         names=_topics_in(english.words_of(" ".join(names_in(rest)))),
         cases=_topics_in(_in_case_phrases(plain)),
         condition=_topics_in(opening if opening and opening[0] in _SETS_A_CONDITION else []),
+        label=_topics_in([word for word in label if word not in english.STOCK_HEADINGS]),
         denials=tuple(_denials_in(words)),
         quantities=quantities,
         is_incident=bool(verb) and clause[0] in _SOMEONE_OR_OTHER and _narrates(clause[verb:]),
@@ -75,7 +78,9 @@ def _topics_in(words: Sequence[str]) -> frozenset[str]:
 
 
 def _in_case_phrases(words: Sequence[str]) -> list[str]:
-    return [word for at, word in enumerate(words) if _SETS_A_CONDITION & {*words[:at][-2:]}]
+    return [
+        word for at, word in enumerate(words) if _SETS_A_CONDITION & {*words[max(at - 2, 0) : at]}
+    ]
 
 
 def _denials_in(words: Sequence[str]) -> Iterator[tuple[str, frozenset[str]]]:

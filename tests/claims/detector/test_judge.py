@@ -1,0 +1,157 @@
+from itertools import combinations
+from pathlib import Path
+
+import pytest
+
+from epigraph.claims.detector.judge import Pair, Side, judge, worth_judging
+from epigraph.claims.extraction import claims_in
+from epigraph.models.embedder import Embedder
+from epigraph.models.nli import Nli
+from epigraph.sources.passages import blocks_of, passages_of
+from epigraph.sources.read import read
+
+VAULT = Path(__file__).parents[3] / "examples" / "vault"
+
+CONFLICTS = [
+    (
+        "Use pnpm in this repository.",
+        "Never use pnpm in this repository.",
+        'One denies, with "never", what the other asserts.',
+    ),
+    (
+        "The API limit is 500 requests per minute.",
+        "The API limit is 100 requests per minute.",
+        'The figures differ: "500 requests per minute" against "100 requests per minute".',
+    ),
+    (
+        "The launch is on Monday.",
+        "The launch is on Friday.",
+        'The figures differ: "Monday" against "Friday".',
+    ),
+    (
+        "Coffee raises blood pressure.",
+        "Coffee lowers blood pressure.",
+        'They use opposite words: "raises" and "lowers".',
+    ),
+    (
+        "Code review is mandatory.",
+        "Code review is optional.",
+        'They frame the same matter in opposite ways: "mandatory" and "optional".',
+    ),
+    (
+        "Ada lives in Lisbon.",
+        "Ada lives in Berlin.",
+        "No word clashes, but the model reads them as opposed.",
+    ),
+    (
+        "Ada is the owner of the billing service.",
+        "Ben is the owner of the billing service.",
+        "No word clashes, but the model reads them as opposed.",
+    ),
+]
+LOOK_ALIKES = [
+    ("The timeout is 120 seconds.", "The timeout is 2 minutes."),
+    ("The build is fast.", "The build is not slow."),
+    ("The free plan allows 3 projects.", "The team plan allows 50 projects."),
+    ("Room 12 is on the first floor.", "Room 14 is on the second floor."),
+    ("The limit is 100 requests for guests.", "The limit is 500 requests for members."),
+    ("Revenue was $5 million in 2019.", "Revenue was $7 million in 2020."),
+    ("The app runs on Linux.", "The app does not run on Windows."),
+    ("The app supports Linux.", "The app supports macOS."),
+    ("Use pnpm in this repository.", "Never use npm in this repository."),
+    ("A user reported a crash.", "A user reported slow search."),
+    ("Ada: I love dogs.", "Ben: I hate dogs."),
+    ("Ada is CTO of Acme.", "Ada runs Acme's wiki."),
+    ("The launch is on Friday.", "Is the launch on Monday?"),
+]
+
+
+@pytest.fixture(scope="module")
+def nli():
+    return Nli("cross-encoder/nli-deberta-v3-xsmall", print)
+
+
+def pair(a, b):
+    return Pair(Side(a, a), Side(b, b), cosine=0.9)
+
+
+@pytest.mark.parametrize(("a", "b", "reason"), CONFLICTS)
+def test_a_conflict_is_found_and_its_reason_names_what_clashes(nli, a, b, reason):
+    (judgement,) = judge([pair(a, b)], nli)
+
+    assert (judgement.verdict, judgement.reason) == ("contradiction", reason)
+    assert 0.5 < judgement.score < 1
+    assert worth_judging(pair(a, b))
+
+
+@pytest.mark.parametrize(("a", "b"), LOOK_ALIKES)
+def test_claims_that_only_look_opposed_are_left_alone(nli, a, b):
+    (judgement,) = judge([pair(a, b)], nli)
+
+    assert judgement.verdict == "none"
+    assert 0 <= judgement.score <= 0.5
+
+
+def test_long_evidence_can_contradict_a_short_claim_in_other_words(nli):
+    evidence = (
+        "Across the twelve winter storms that we replayed, adding the soil probes left the "
+        "forecast error unchanged at every station and lead time."
+    )
+
+    (judgement,) = judge([pair(evidence, "Soil sensors make predictions far better.")], nli)
+
+    assert judgement.verdict == "contradiction"
+
+
+def test_swapping_the_sides_changes_nothing(nli):
+    texts = [(a, b) for a, b, *_ in CONFLICTS + LOOK_ALIKES]
+
+    assert judge([pair(a, b) for a, b in texts], nli) == judge([pair(b, a) for a, b in texts], nli)
+
+
+@pytest.mark.parametrize(
+    ("a", "b"),
+    [
+        ("网关可以缓存数据。", "网关不能缓存数据。"),
+        ("Das Archiv ist heute nicht geöffnet.", "The archive is open."),
+    ],
+)
+def test_other_languages_are_undecided_and_keep_their_place(nli, a, b):
+    judgements = judge([pair(a, b), pair(*CONFLICTS[0][:2])], nli)
+
+    assert [judgement.verdict for judgement in judgements] == ["undecided", "contradiction"]
+
+
+def test_no_pairs_give_no_judgements(nli):
+    assert judge([], nli) == []
+
+
+def claims_of(path):
+    for passage in passages_of(read(path.name, path.read_bytes())):
+        for claim in claims_in(blocks_of(passage), path.stem):
+            yield Side(claim.text, claim.statement, path.stem, "".join(passage.headings[-1:]))
+
+
+def test_the_example_vault_has_five_conflicts_and_no_false_alarm(nli):
+    sides = [side for path in sorted(VAULT.rglob("*.md")) for side in claims_of(path)]
+    embedder = Embedder("sentence-transformers/all-MiniLM-L6-v2", print)
+    vectors = embedder.embed([side.statement for side in sides])
+    every_pair = (
+        Pair(a, b, float(u @ v))
+        for (a, u), (b, v) in combinations(zip(sides, vectors, strict=True), 2)
+    )
+    pairs = list(filter(worth_judging, every_pair))
+
+    found = [
+        sorted((candidate.a.title, candidate.b.title))
+        for candidate, judgement in zip(pairs, judge(pairs, nli), strict=True)
+        if judgement.verdict == "contradiction"
+    ]
+
+    assert sorted(found) == [
+        ["2025-02-06", "Gateway"],
+        ["2025-02-11 Data review", "Data management"],
+        ["2025-02-25 Flood wardens", "Public dashboard"],
+        ["2025-02-27", "Forecast model"],
+        ["2025-03-04 Planning", "Grant"],
+    ]

@@ -1,0 +1,59 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from epigraph.claims.detector.judge import MIN_COSINE, Pair, Side, worth_judging
+
+OPEN = "The archive is open to visitors."
+NOT_OPEN = "The archive is not open to visitors."
+
+
+def side(text, title="", heading=""):
+    return Side(text, text, title, heading)
+
+
+def test_a_clash_on_one_subject_passes_if_the_claims_are_close():
+    assert worth_judging(Pair(side(OPEN), side(NOT_OPEN), 0.8))
+    assert not worth_judging(Pair(side(OPEN), side(NOT_OPEN), MIN_COSINE - 0.01))
+
+
+@pytest.mark.parametrize(
+    ("a", "b"),
+    [
+        (OPEN, OPEN),
+        (OPEN, "The archive is open to visitors and students."),
+        (OPEN, "The library is not open to visitors."),
+        (OPEN, "During a flood, the archive is not open to visitors."),
+        (OPEN, "Suppose the archive is not open to visitors."),
+        ("I ran 5 km today.", "I ran 8 km today."),
+    ],
+)
+def test_repeats_other_subjects_suppositions_and_diary_entries_do_not_pass(a, b):
+    assert not worth_judging(Pair(side(a), side(b), 0.9))
+
+
+def test_a_word_that_names_its_own_note_marks_another_subject():
+    a, b = "The importer reads mail.", "The importer reads calendars."
+
+    assert worth_judging(Pair(side(a, "Plan"), side(b, "Review"), 0.9))
+    assert not worth_judging(Pair(side(a, "Mail"), side(b, "Calendars"), 0.9))
+
+
+def test_within_one_note_only_a_plain_denial_or_another_figure_passes():
+    def in_one_note(a, b):
+        return worth_judging(Pair(side(a, "Archive", "First"), side(b, "Archive", "Last"), 0.9))
+
+    assert in_one_note(OPEN, NOT_OPEN)
+    assert not in_one_note(OPEN, "The archive is closed to visitors.")
+
+
+WORDS = ["The", "cache", "disk", "is", "the", "not", "open", "closed", "holds", "5", "9", "days"]
+WORDS += ["If", ",", ":", "Linux", "for", "A", "Use", "Friday", "?"]
+TEXTS = st.text(max_size=30) | st.lists(st.sampled_from(WORDS), max_size=8).map(" ".join)
+SIDES = st.builds(side, TEXTS, st.sampled_from(["", "Cache", "Disk"]))
+
+
+@settings(derandomize=True, max_examples=300)
+@given(SIDES, SIDES, st.floats(0.5, 1))
+def test_the_order_of_a_pair_does_not_matter(a, b, cosine):
+    assert worth_judging(Pair(a, b, cosine)) == worth_judging(Pair(b, a, cosine))
