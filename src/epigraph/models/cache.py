@@ -15,7 +15,7 @@ from epigraph.models.manifest import Role
 from epigraph.models.network import Network
 
 # Raise this when exports change, so that those made by an earlier release are not loaded.
-EXPORT_FORMAT = 1
+EXPORT_FORMAT = 2
 
 
 def load(role: Role, name_or_folder: str, announce: Callable[[str], None]) -> Network:

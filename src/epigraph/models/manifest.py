@@ -25,6 +25,7 @@ class Prompt:
 class Manifest:
     identity: str
     outputs: int
+    max_tokens: int
     query_prompt: Prompt
     passage_prompt: Prompt
 
@@ -37,6 +38,7 @@ class Manifest:
         return cls(
             identity=fields["identity"],
             outputs=fields["outputs"],
+            max_tokens=fields["max_tokens"],
             query_prompt=Prompt(**fields["query_prompt"]),
             passage_prompt=Prompt(**fields["passage_prompt"]),
         )

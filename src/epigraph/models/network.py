@@ -1,5 +1,11 @@
-"""Runs an exported model: texts in, one row of numbers for each out."""
+"""Runs an exported model: texts in, one row of numbers for each out.
 
+Every text passes through the model alone. That wastes nothing on padding, and because int8
+activations are scaled to the range of what is run together, it is also what makes a text's row
+the same whatever it arrives with.
+"""
+
+import math
 import os
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -12,9 +18,15 @@ from tokenizers import Tokenizer
 
 from epigraph.models.manifest import GRAPH_FILE, TOKENIZER_FILE, Manifest, Prompt
 
-# Far more than any token takes. Text beyond this is cut before the tokenizer spends time on it.
-CHARACTERS_PER_TOKEN = 32
+Input = str | tuple[str, str]
+
 CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+# Each worker holds the activations of one text, so their number bounds memory.
+WORKERS = min(CORES, 16)
+# The graph loops over a batch by itself, so a worker seldom has to wait for the GIL.
+BATCH_CHARACTERS = 16_000
+# Far more than a token takes. Text beyond this is cut before the tokenizer spends time on it.
+CHARACTERS_PER_TOKEN = 32
 
 
 class Network:
@@ -23,33 +35,32 @@ class Network:
     def __init__(self, folder: Path) -> None:
         self.manifest = Manifest.read(folder)
         self._tokenizer = Tokenizer.from_file(str(folder / TOKENIZER_FILE))
-        self._max_characters = self._tokenizer.truncation["max_length"] * CHARACTERS_PER_TOKEN
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1
-        options.log_severity_level = 3
-        self._session = onnxruntime.InferenceSession(
-            folder / GRAPH_FILE, options, providers=["CPUExecutionProvider"]
-        )
-        self._input_names = [graph_input.name for graph_input in self._session.get_inputs()]
+        self._max_characters = self.manifest.max_tokens * CHARACTERS_PER_TOKEN
+        self._session = open_session(folder / GRAPH_FILE)
+        # Without this, the memory that the longest text ever needed is held for good.
+        self._run_options = onnxruntime.RunOptions()
+        self._run_options.add_run_config_entry("memory.enable_memory_arena_shrinkage", "cpu:0")
 
-    def run(self, inputs: Sequence[str | tuple[str, str]], prompt: Prompt) -> NDArray[np.float32]:
+    def run(self, inputs: Sequence[Input], prompt: Prompt) -> NDArray[np.float32]:
         """Return one row for each text or pair of texts, in order."""
-        encodings = self._tokenizer.encode_batch_fast([self._prepare(x, prompt) for x in inputs])
+        prepared = [self._prepare(item, prompt) for item in inputs]
         rows = np.empty((len(inputs), self.manifest.outputs), dtype=np.float32)
 
-        def fill(index: int) -> None:
+        def fill(batch: list[int]) -> None:
+            encodings = self._tokenizer.encode_batch_fast([prepared[index] for index in batch])
             feed = {
-                "input_ids": np.array([encodings[index].ids], dtype=np.int64),
-                "token_type_ids": np.array([encodings[index].type_ids], dtype=np.int64),
-                "unpooled_tokens": np.array(prompt.unpooled_tokens, dtype=np.int64),
+                "ids": [np.array([each.ids], dtype=np.int64) for each in encodings],
+                "type_ids": [np.array([each.type_ids], dtype=np.int64) for each in encodings],
+                "unpooled": np.array(prompt.unpooled_tokens, dtype=np.int64),
             }
-            rows[index] = self._session.run(None, {n: feed[n] for n in self._input_names})[0]
+            rows[batch] = np.concatenate(self._session.run(None, feed, self._run_options)[0])
 
-        with ThreadPoolExecutor(CORES) as pool:
-            list(pool.map(fill, range(len(inputs))))
+        # A pool for each call: a query never queues behind an ingest, and idling costs no threads.
+        with ThreadPoolExecutor(WORKERS) as pool:
+            list(pool.map(fill, even_batches([_characters(item) for item in prepared], WORKERS)))
         return rows
 
-    def _prepare(self, item: str | tuple[str, str], prompt: Prompt) -> str | tuple[str, str]:
+    def _prepare(self, item: Input, prompt: Prompt) -> Input:
         if isinstance(item, str):
             return prompt.text + self._tokenizable(item)
         return prompt.text + self._tokenizable(item[0]), self._tokenizable(item[1])
@@ -57,3 +68,30 @@ class Network:
     def _tokenizable(self, text: str) -> str:
         # A lone surrogate is a valid Python string, but the tokenizer takes only UTF-8.
         return text[: self._max_characters].encode(errors="replace").decode()
+
+
+def _characters(item: Input) -> int:
+    return len(item) if isinstance(item, str) else len(item[0]) + len(item[1])
+
+
+def open_session(graph: Path) -> onnxruntime.InferenceSession:
+    options = onnxruntime.SessionOptions()
+    # One run on each core is faster than all cores on one run, and no thread spins between runs.
+    options.intra_op_num_threads = 1
+    # The export has done the optimizing.
+    options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
+    # It would keep a plan for every length of text, and gain nothing measurable by it.
+    options.enable_mem_pattern = False
+    return onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
+
+
+def even_batches(sizes: Sequence[int], workers: int) -> list[list[int]]:
+    """Deal out indices so that all workers finish at about the same time.
+
+    >>> even_batches([10, 500, 20, 400], workers=2)
+    [[1, 2], [3, 0]]
+    """
+    largest_first = sorted(range(len(sizes)), key=sizes.__getitem__, reverse=True)
+    rounds = max(1, math.ceil(sum(sizes) / (workers * BATCH_CHARACTERS)))
+    count = min(len(sizes), workers * rounds)
+    return [largest_first[start::count] for start in range(count)]

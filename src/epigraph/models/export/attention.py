@@ -30,10 +30,8 @@ def _attend(
     **_: Any,
 ) -> tuple[Tensor, None]:
     """Ignore the mask: inputs are never padded."""
-    heads = int(query.shape[1])
-    joined = [part.transpose(1, 2).flatten(2) for part in (query, key, value)]
-    context: Tensor = _MultiHeadAttention.apply(*joined, heads, scaling)  # type: ignore[no-untyped-call]
-    return context, None
+    parts = [part.transpose(1, 2) for part in (query, key, value)]
+    return _MultiHeadAttention.apply(*parts, int(query.shape[1]), scaling), None  # type: ignore[no-untyped-call]
 
 
 class _MultiHeadAttention(torch.autograd.Function):
@@ -42,10 +40,13 @@ class _MultiHeadAttention(torch.autograd.Function):
         _: Any, query: Tensor, key: Tensor, value: Tensor, heads: int, scale: float
     ) -> Tensor:
         """Tracing needs only the shape of the result."""
-        return query.clone()
+        return query.flatten(2).clone()
 
     @staticmethod
     def symbolic(graph: Any, query: Any, key: Any, value: Any, heads: int, scale: float) -> Any:
-        return graph.op(
-            "com.microsoft::MultiHeadAttention", query, key, value, num_heads_i=heads, scale_f=scale
-        ).setType(query.type())
+        heads_joined = graph.op("Constant", value_t=torch.tensor([0, 0, -1]))
+        parts = [graph.op("Reshape", part, heads_joined) for part in (query, key, value)]
+        context = graph.op(
+            "com.microsoft::MultiHeadAttention", *parts, num_heads_i=heads, scale_f=scale
+        )
+        return context.setType(query.type().with_sizes([None, None, None]))

@@ -13,7 +13,7 @@ HUB_TIMEOUT_SECONDS = 10
 
 def must_work_offline(source: str) -> bool:
     """Tell whether to load from disk alone; raise if the model is neither there nor on the hub."""
-    if Path(source).is_dir():
+    if Path(source).is_absolute() and Path(source).is_dir():
         return True
     try:
         validate_repo_id(source)

@@ -7,7 +7,8 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 from sentence_transformers import CrossEncoder, SentenceTransformer
-from sentence_transformers.sentence_transformer.modules import Pooling
+from sentence_transformers.base.modules import Router, Transformer
+from sentence_transformers.sentence_transformer.modules import Pooling, StaticEmbedding
 from tokenizers import Tokenizer
 from torch import Tensor
 
@@ -34,7 +35,8 @@ class Original(torch.nn.Module):
         super().__init__()
         self.model = model
         self.max_tokens = min(model.max_seq_length or MAX_TOKENS, MAX_TOKENS)
-        model.max_seq_length = self.max_tokens
+        if isinstance(model[0], Transformer):
+            model.max_seq_length = self.max_tokens
 
     def tokenizer(self) -> Tokenizer:
         tokenizer = Tokenizer.from_str(self.model.tokenizer.backend_tokenizer.to_str())
@@ -55,16 +57,21 @@ class Original(torch.nn.Module):
 class OriginalEmbedder(Original):
     def __init__(self, model: SentenceTransformer) -> None:
         super().__init__(model)
-        self.query_prompt = self._prompt("query")
-        self.passage_prompt = self._prompt("document", "passage", "corpus")
+        prompts = model.prompts
+        query = prompts.get("query")
+        passage = prompts.get("document") or prompts.get("passage") or prompts.get("corpus")
+        if model.default_prompt_name and not (query or passage):
+            query = passage = prompts[model.default_prompt_name]
+        self.query_prompt = self._prompt(query)
+        self.passage_prompt = self._prompt(passage)
 
     def forward(self, input_ids: Tensor, token_type_ids: Tensor, unpooled_tokens: Tensor) -> Tensor:
-        features = self._features(input_ids, token_type_ids)
-        for module in self.model:
+        features = self._encode(input_ids, token_type_ids)
+        for module in list(self.model)[1:]:
             if isinstance(module, Pooling) and not module.include_prompt:
-                positions = torch.ones_like(input_ids).cumsum(dim=1)
-                features["attention_mask"] = (positions > unpooled_tokens).long()
-            features = module(features)
+                features["sentence_embedding"] = self._pool(module, features, unpooled_tokens)
+            else:
+                features = module(features)
         vectors = features["sentence_embedding"][:, : self.model.truncate_dim]
         return torch.nn.functional.normalize(vectors)
 
@@ -72,20 +79,41 @@ class OriginalEmbedder(Original):
         prompt = self.query_prompt.text
         return np.asarray(self.model.encode_query(inputs, prompt=prompt, normalize_embeddings=True))
 
-    def _prompt(self, *names: str) -> Prompt:
-        prompts = [
-            self.model.prompts.get(name) for name in (*names, self.model.default_prompt_name)
-        ]
-        text = next(filter(None, prompts), None)
-        if text is None:
+    def _encode(self, input_ids: Tensor, token_type_ids: Tensor) -> dict[str, Tensor]:
+        return dict(self.model[0](self._features(input_ids, token_type_ids)))
+
+    def _pool(self, pooling: Pooling, features: dict[str, Any], unpooled_tokens: Tensor) -> Tensor:
+        """A trace freezes the prompt's length, so pool for both and let the input choose."""
+        lengths = self.query_prompt.unpooled_tokens, self.passage_prompt.unpooled_tokens
+        as_query, as_passage = (
+            pooling(features | {"prompt_length": length})["sentence_embedding"]
+            for length in lengths
+        )
+        return torch.where(unpooled_tokens == lengths[0], as_query, as_passage)
+
+    def _prompt(self, text: str | None) -> Prompt:
+        if not text:
             return Prompt()
         return Prompt(text, self.model.preprocess([""], prompt=text).get("prompt_length", 0))
+
+
+class OriginalStaticEmbedder(OriginalEmbedder):
+    """A table of token vectors with no transformer, such as Model2Vec makes."""
+
+    def tokenizer(self) -> Tokenizer:
+        tokenizer = Tokenizer.from_str(self.model.tokenizer.to_str())
+        tokenizer.post_processor = None
+        return tokenizer
+
+    def _encode(self, input_ids: Tensor, token_type_ids: Tensor) -> dict[str, Tensor]:
+        total = self.model[0].embedding.weight[input_ids].sum(dim=1)
+        return {"sentence_embedding": total / torch.ones_like(input_ids).sum().clamp(min=1)}
 
 
 class OriginalReranker(Original):
     def __init__(self, model: CrossEncoder) -> None:
         super().__init__(model)
-        self.query_prompt = Prompt(model.prompts.get(model.default_prompt_name) or "")
+        self.query_prompt = Prompt(model.prompts.get(model.default_prompt_name or "") or "")
         self.passage_prompt = Prompt()
 
     def forward(self, input_ids: Tensor, token_type_ids: Tensor, unpooled_tokens: Tensor) -> Tensor:
@@ -104,7 +132,7 @@ class OriginalReranker(Original):
 class OriginalNli(OriginalReranker):
     def __init__(self, model: CrossEncoder) -> None:
         super().__init__(model)
-        labels = {name.lower(): index for index, name in model.config.id2label.items()}
+        labels = {name.lower(): index for index, name in self.model.config.id2label.items()}
         if labels.keys() != NLI_COLUMNS.keys():
             raise ModelUnavailable(
                 f"its labels are {', '.join(labels)}, not contradiction, entailment and neutral"
@@ -122,7 +150,11 @@ def load_original(role: Role, source: str, offline: bool) -> Original:
         "model_kwargs": {"attn_implementation": "eager", "dtype": torch.float32},
     }
     if role == "embedder":
-        return OriginalEmbedder(SentenceTransformer(source, **options)).eval()
+        embedder = SentenceTransformer(source, **options)
+        if any(isinstance(module, Router) for module in embedder):
+            raise ModelUnavailable("it has one network for queries and another for passages")
+        is_static = isinstance(embedder[0], StaticEmbedding)
+        return (OriginalStaticEmbedder if is_static else OriginalEmbedder)(embedder).eval()
     model = CrossEncoder(source, **options)
     if role == "nli":
         return OriginalNli(model).eval()

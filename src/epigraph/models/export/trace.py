@@ -2,17 +2,19 @@
 
 from pathlib import Path
 
-import onnx
 import onnxruntime
 import torch
+from sentence_transformers.base.modules import Transformer
 
 from epigraph.models.export.attention import fuse_attention
 from epigraph.models.export.original import Original
 
 
-def trace(original: Original, scratch: Path) -> onnx.ModelProto:
-    """Return the graph for one text. This spoils `original`: its attention then only traces."""
-    fuse_attention(original.model.transformers_model)
+def trace(original: Original, scratch: Path) -> Path:
+    """Write the graph for one text. This spoils `original`: its attention then only traces."""
+    for module in original.model:
+        if isinstance(module, Transformer):
+            fuse_attention(module.model)
     input_ids = torch.arange(5, 13).unsqueeze(0)
     tokens = {1: "tokens"}
     with torch.no_grad():
@@ -40,4 +42,4 @@ def trace(original: Original, scratch: Path) -> onnx.ModelProto:
         # The first is slower than the operators it replaces; the others hide weights from int8.
         disabled_optimizers=["SkipLayerNormFusion", "MatMulAddFusion", "MatMulScaleFusion"],
     )
-    return onnx.load(options.optimized_model_filepath)
+    return Path(options.optimized_model_filepath)
