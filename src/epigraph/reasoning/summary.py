@@ -56,7 +56,9 @@ class Summariser:
 
         def merge(node: Subject) -> Subject:
             if (name := merged.get(node)) is None:
-                name = merged[node] = node if node in self._fixed else self._name(describe(node))
+                # Untyped nodes have nothing in common, and merged they would clash for no reason.
+                alone = node in self._fixed or RDF.type not in describe(node)
+                name = merged[node] = node if alone else self._name(describe(node))
             return name
 
         facts: set[Fact] = set()

@@ -3,7 +3,6 @@
 import threading
 from pathlib import Path
 
-from epigraph.api.settings import Settings
 from epigraph.kg.schema import shipped_schema
 from epigraph.kg.store import Store
 from epigraph.models.shelf import Shelf
@@ -16,13 +15,13 @@ from epigraph.retrieval.search_log import SearchLog
 
 
 class Memory:
-    def __init__(self, folder: Path, settings: Settings) -> None:
+    def __init__(self, folder: Path, shelf: Shelf, hermit: Hermit) -> None:
         self.folder = folder
-        self.settings = settings
+        self.settings = shelf.settings
         self.store = Store(folder / "graph")
-        self.graph = Graph(self.store, shipped_schema(), self.new_reasoner())
+        self.graph = Graph(self.store, shipped_schema(), hermit)
         self.policy = self.graph.schema.policy
-        self.shelf = Shelf(settings)
+        self.shelf = shelf
         self.indexes = Indexes(folder / "indexes", self.graph)
         self.embedding = Embedding(self.store, self.indexes, self.shelf)
         self.searcher = Searcher(self.store, self.indexes, self.embedding, self.shelf)
@@ -30,11 +29,7 @@ class Memory:
         # Held by whatever retires records or plans a change from many reads.
         self.pipeline = threading.RLock()
 
-    def new_reasoner(self) -> Hermit:
-        return Hermit(self.settings.reasoner_seconds, self.settings.reasoner_heap_mb)
-
     def close(self) -> None:
         self.search_log.flush()
-        self.graph.hermit.close()
         self.indexes.close()
         self.store.close()

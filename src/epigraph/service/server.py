@@ -23,7 +23,9 @@ from starlette.routing import Route
 from epigraph.api.connection import CARD_FILE, LOCK_FILE, Card, stamp
 from epigraph.api.errors import EpigraphError
 from epigraph.api.settings import load_settings
+from epigraph.models.shelf import Shelf
 from epigraph.nightshift.forgetting import finish_erasing
+from epigraph.reasoning.hermit.client import Hermit
 from epigraph.retrieval.memory import Memory
 from epigraph.service.callers import Caller
 from epigraph.service.dispatch import Dispatcher
@@ -40,7 +42,9 @@ class Server:
     def __init__(self, folder: Path) -> None:
         logging.basicConfig(format="%(asctime)s %(message)s")
         self._folder = folder
-        self._memory = Memory(folder, settings := load_settings(folder))
+        settings = load_settings(folder)
+        hermit = Hermit(settings.reasoner_seconds, settings.reasoner_heap_mb)
+        self._memory = Memory(folder, Shelf(settings), hermit)
         drop_checkpoints(folder)
         finish_erasing(self._memory)
         self._dispatcher = Dispatcher(self._memory)
@@ -128,6 +132,7 @@ class Server:
             # Every commit is atomic, so a job that does not stop in time can be cut off.
             if self._jobs.cancel_all(GRACE_SECONDS):
                 self._memory.close()
+            self._memory.graph.hermit.close()
             time.sleep(0.1)  # For the last answers to leave.
         finally:
             os._exit(0)

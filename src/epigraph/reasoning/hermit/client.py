@@ -23,6 +23,10 @@ class Hermit:
         self._lock = threading.RLock()
         self._worker: tuple[subprocess.Popen[bytes], Connection[Any, Any]] | None = None
 
+    def another(self) -> "Hermit":
+        """One with the same limits and a process of its own."""
+        return Hermit(self._seconds, self._heap_mb)
+
     def is_consistent(self, facts: Iterable[Fact]) -> bool:
         return bool(self._ask("is_consistent", facts))
 

@@ -39,7 +39,7 @@ def check(call: Call) -> CheckResult:
     memory = _settled(call)
     report("Running pySHACL and HermiT on the whole graph")
     # A reasoner of its own, so that writes do not wait behind it.
-    with closing(memory.new_reasoner()) as hermit:
+    with closing(memory.graph.hermit.another()) as hermit:
         return audit(list(memory.store.facts()), memory.graph.schema, hermit)
 
 

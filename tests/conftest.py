@@ -1,0 +1,91 @@
+import json
+import subprocess
+from contextlib import closing
+
+import pytest
+from hypothesis import settings
+from support import EPIGRAPH
+
+from epigraph import Workspace
+from epigraph.api.settings import Settings
+from epigraph.kg.schema import shipped_schema
+from epigraph.kg.store import Store
+from epigraph.models.shelf import Shelf
+from epigraph.reasoning.graph import Graph
+from epigraph.reasoning.hermit.client import Hermit
+from epigraph.retrieval.memory import Memory
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def hermit():
+    with closing(Hermit(seconds=120, heap_mb=1024)) as reasoner:
+        yield reasoner
+
+
+@pytest.fixture
+def graph(tmp_path, hermit):
+    return Graph(Store(tmp_path / "graph"), shipped_schema(), hermit)
+
+
+@pytest.fixture(scope="session")
+def shelf():
+    return Shelf(Settings())
+
+
+@pytest.fixture
+def open_memory(tmp_path, hermit, shelf):
+    """Opens a workspace in this process. The JVM and the default models are shared, for speed."""
+    opened = {}
+
+    def open_one(name="workspace", **changed):
+        if name in opened:
+            opened.pop(name).close()
+        (tmp_path / name).mkdir(exist_ok=True)
+        models = Shelf(Settings(**changed)) if changed else shelf
+        opened[name] = Memory(tmp_path / name, models, hermit)
+        return opened[name]
+
+    yield open_one
+    for memory in opened.values():
+        memory.close()
+
+
+@pytest.fixture
+def memory(open_memory):
+    return open_memory()
+
+
+@pytest.fixture
+def vault(tmp_path):
+    (tmp_path / "vault").mkdir()
+    return tmp_path / "vault"
+
+
+@pytest.fixture
+def workspace(tmp_path, monkeypatch):
+    """A workspace behind a real service, used from a folder that is in no git repository."""
+    monkeypatch.chdir(tmp_path)
+    opened = Workspace.open(tmp_path / "workspace")
+    yield opened
+    opened.stop()
+
+
+@pytest.fixture
+def cli(workspace):
+    def run(*arguments, code=0, cwd=None):
+        command = [EPIGRAPH, "-w", workspace.folder, *map(str, arguments)]
+        done = subprocess.run(command, capture_output=True, text=True, cwd=cwd, check=False)
+        assert "Traceback" not in done.stderr
+        assert done.returncode == code, done.stderr
+        if code == 2:
+            assert done.stdout == ""
+            return done.stderr
+        if "--json" not in arguments:
+            return done.stdout
+        answers = [json.loads(line) for line in done.stdout.splitlines()]
+        return answers if {"--batch", "--pairs"} & set(arguments) else answers[0]
+
+    return run

@@ -1,0 +1,115 @@
+"""On random changes, the gate's verdict is that of pySHACL and HermiT on the whole graph."""
+
+import random
+from collections import Counter
+
+import pyshacl
+import pytest
+import rdflib
+from pyoxigraph import Literal, NamedNode
+from sample_graph import add_contradiction, add_memo, add_source, change_of, iri, sample
+
+from epigraph.kg.schema import shipped_schema
+from epigraph.kg.store import DATA, Store, ntriples
+from epigraph.kg.terms import now
+from epigraph.kg.vocabulary import EG, OWL, PROV, RDF, RDFS, XSD
+from epigraph.reasoning.draft import Draft
+from epigraph.reasoning.gate import Gate, Objection
+from epigraph.reasoning.hermit.client import Undecided
+from epigraph.reasoning.profiles import load_profile
+from epigraph.reasoning.rules import apply_rules
+
+SCHEMA = shipped_schema()
+STEPS = 70
+CLASSES, EDGES, ATTRIBUTES = (
+    sorted((s for s, _, o in SCHEMA.facts if o == kind and isinstance(s, NamedNode)), key=str)
+    for kind in (OWL.Class, OWL.ObjectProperty, OWL.DatatypeProperty)
+)
+LITERALS = [
+    *("", "words 🙂", 0, 3, 0.5, 7.5, True, now()),
+    Literal("three", datatype=XSD.integer),
+    Literal("2026-02-30T00:00:00Z", datatype=XSD.dateTime),
+    Literal("mot", language="fr"),
+]
+
+
+def as_rdflib(facts):
+    return rdflib.Graph().parse(data=ntriples(facts), format="nt")
+
+
+def on_the_whole_graph(facts, hermit):
+    whole = [*SCHEMA.facts, *facts]
+    if not pyshacl.validate(as_rdflib(whole), shacl_graph=as_rdflib(SCHEMA.shapes))[0]:
+        return "violates"
+    try:
+        return "passes" if hermit.is_coherent(whole) else "clashes"
+    except Undecided:
+        return "undecided"
+
+
+def random_edit(rng, change, facts, with_axioms):
+    # Activities have random names; leaving them out keeps the choices the same on each run.
+    facts = sorted((f for f in facts if "urn:epigraph:activity" not in str(f)), key=str)
+    nodes = sorted({s for s, _, _ in facts}, key=str) + [iri(f"untyped{n}") for n in range(3)]
+    claims = [s for s, _, o in facts if o == EG.Claim] or nodes
+    pick, name, own = rng.choice, f"n{rng.randrange(10**6)}", iri(f"Own{rng.randrange(3)}")
+    subject, predicate, value = pick(facts)
+    edits = [
+        lambda: add_memo(change, name),
+        lambda: add_source(change, name),
+        lambda: add_contradiction(change, name, pick(claims), pick(claims)),
+        lambda: change.retire(pick(nodes)),
+        lambda: change.add(pick(nodes), {RDF.type: pick(CLASSES)}),
+        lambda: change.add(pick(nodes), {pick(EDGES): pick([*nodes, EG.active, EG.retired])}),
+        lambda: change.add(pick(nodes), {EG.dependsOn: pick(nodes)}),
+        lambda: change.add(pick(nodes[-3:]), {pick(EDGES): pick(nodes[-3:])}),
+        lambda: change.add(pick(nodes), {pick(ATTRIBUTES): pick(LITERALS)}),
+        lambda: change.replace(subject, {predicate: pick([pick(LITERALS), pick(nodes)])}),
+        lambda: change.remove(subject, {predicate: value}),
+        lambda: change.erase(pick(nodes)),
+    ]
+    if with_axioms:
+        edits += [
+            lambda: change.add(own, {RDF.type: OWL.Class, RDFS.subClassOf: pick(CLASSES)}),
+            lambda: change.add(own, {RDF.type: OWL.Class, OWL.disjointWith: pick(CLASSES)}),
+            lambda: change.add(pick(nodes), {RDF.type: own}),
+            lambda: change.add(pick(nodes), {OWL.sameAs: pick(nodes)}),
+        ]
+    pick(edits)()
+
+
+@pytest.mark.parametrize(("seed", "with_axioms"), [(1, False), (2, False), (3, False), (4, True)])
+def test_the_gate_agrees_with_the_whole_graph(tmp_path, hermit, seed, with_axioms):
+    rng, store, gate = random.Random(seed), Store(tmp_path / "graph"), Gate(SCHEMA, hermit)
+    summary, change, verdicts, shortcuts = None, sample(), Counter(), 0
+    for step in range(STEPS):
+        change.note({PROV.endedAtTime: now()})
+        draft = Draft(store, change)
+        apply_rules(draft, load_profile("default").rules if rng.random() < 0.7 or not step else ())
+        expected = on_the_whole_graph(list(draft.whole()), hermit)
+        shortcuts += summary is not None
+        try:
+            summary, verdict = gate.admit(draft, summary), "passes"
+            store.write({DATA: list(draft.removed())}, {DATA: list(draft.added())})
+        except Objection as objection:
+            verdict = "violates" if "violates the shape" in objection.reasons[0] else "clashes"
+        except Undecided:
+            verdict = "undecided"
+        assert verdict == expected, (step, list(draft.added()), list(draft.removed()))
+        verdicts[verdict] += 1
+        change = change_of()
+        for _ in range(rng.choice([1, 1, 2])):
+            random_edit(rng, change, store.facts(), with_axioms)
+
+    assert min(verdicts[each] for each in ("passes", "violates", "clashes")) >= 5
+    assert shortcuts > (0 if with_axioms else STEPS / 2)
+
+
+def test_a_clash_made_only_by_merging_is_not_refused(graph):
+    change = change_of()
+    change.add(iri("one"), {RDF.type: PROV.Entity, EG.score: 0.5})
+    change.add(iri("other"), {RDF.type: PROV.Entity, EG.title: "makes it evidence"})
+
+    graph.commit(change)
+
+    assert graph.store.value(iri("other"), EG.title) == "makes it evidence"
