@@ -1,0 +1,1 @@
+"""The language-model edge: `protocol` says what a model is, and `opening` makes one."""

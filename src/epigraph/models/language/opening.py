@@ -1,0 +1,40 @@
+"""Makes the model that a workspace's settings name."""
+
+import os
+from pathlib import Path
+
+from epigraph.api.errors import ModelUnavailable
+from epigraph.api.settings import LanguageModelSettings
+from epigraph.models.language.command import Command
+from epigraph.models.language.failures import SETTINGS
+from epigraph.models.language.local import LocalModel
+from epigraph.models.language.protocol import OpenModel
+from epigraph.models.language.recording import Recorder, Replay
+
+
+def open_language_model(settings: LanguageModelSettings, workspace: Path) -> OpenModel:
+    """Nothing is started, loaded or sent before the first call. Paths start at the workspace."""
+    model = _back_end(settings, workspace)
+    return Recorder(model, _path(settings.record, workspace)) if settings.record else model
+
+
+def _back_end(settings: LanguageModelSettings, workspace: Path) -> OpenModel:
+    if settings.url:
+        from epigraph.models.language.endpoint import Endpoint  # Only this needs an HTTP client.
+
+        return Endpoint(settings.url, settings)
+    if settings.local:
+        folder = _path(settings.local, workspace)
+        source = str(folder.resolve()) if folder.is_dir() else settings.local
+        return LocalModel(source, settings.seconds, settings.thinking_tokens)
+    if settings.command:
+        return Command(settings.command, workspace, settings.seconds, settings.model)
+    if settings.replay:
+        return Replay(_path(settings.replay, workspace))
+    raise ModelUnavailable(
+        f"No language model is chosen. Set `url`, `local`, `command` or `replay` {SETTINGS}."
+    )
+
+
+def _path(written: str, workspace: Path) -> Path:
+    return workspace / os.path.expanduser(written)  # noqa: PTH111 (Path raises on "~typo")
