@@ -71,6 +71,7 @@ def serve(source: str, answers: TextIO) -> None:
 
 if __name__ == "__main__":
     exit_with_parent()
+    os.environ["TQDM_DISABLE"] = "1"  # Standard error is the service's log.
     # What a library prints must not be taken for an answer.
     with os.fdopen(os.dup(1), "w") as to_parent:
         os.dup2(2, 1)
