@@ -3,6 +3,7 @@
     <uri name="urn:epigraph:ontology:borrowed" uri="borrowed.ttl"/>
     <uri name="urn:epigraph:ontology:claims" uri="claims.ttl"/>
     <uri name="urn:epigraph:ontology:concepts" uri="concepts.ttl"/>
+    <uri name="urn:epigraph:ontology:contradictions" uri="contradictions.ttl"/>
     <uri name="urn:epigraph:ontology:core" uri="core.ttl"/>
     <uri name="urn:epigraph:ontology:epigraph" uri="epigraph.ttl"/>
     <uri name="urn:epigraph:ontology:searches" uri="searches.ttl"/>

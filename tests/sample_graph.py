@@ -35,7 +35,7 @@ def add_source(change, name):
 
 
 def add_contradiction(change, name, *sides):
-    found = {EG.side: sides, EG.score: 0.9, EG.reason: "They clash."}
+    found = {EG.side: sides, EG.score: 0.9, EG.reason: "They clash.", EG.pair: name}
     return change.create(iri(name), EG.Contradiction, found)
 
 
@@ -51,6 +51,8 @@ def sample():
     thread = change.create(iri("thread"), EG.Thread, {RDFS.label: "Topic"})
     for claim in (a, b, memo):
         change.add(claim, {EG.thread: thread})
+    change.create(iri("resolution"), EG.Resolution, {EG.pair: "other", EG.outcome: "both"})
+    change.create(iri("mute"), EG.Mute, {EG.path: "/notes/drafts"})
     change.generate(iri("growth"), EG.Growth, {EG.grew: thread, EG.gained: 3})
     change.generate(iri("hit"), EG.Hit, {EG.found: memo, EG.rank: 1, EG.score: -0.5})
     ran = {PROV.wasAssociatedWith: PERSON.iri, PROV.startedAtTime: now(), PROV.endedAtTime: now()}

@@ -3,7 +3,14 @@
 import sys
 from pathlib import Path
 
+from epigraph.claims.conflicts.listing import finding_of, open_contradictions
 from epigraph.kg.change import Principal
+from epigraph.kg.history import active
+from epigraph.kg.vocabulary import EG
+from epigraph.nightshift.backlog import Night
+from epigraph.nightshift.shift import run_shift
+from epigraph.retrieval.entries import scope_of
+from epigraph.retrieval.hits import Reader
 
 ROOT = Path(__file__).parent.parent
 EXAMPLE_VAULT = ROOT / "examples" / "vault"
@@ -28,3 +35,19 @@ def hits(memory, query, mode="fast", top_k=10, project=None, as_of=None):
 
 def names(found):
     return [Path(hit["source"]).name for hit in found]
+
+
+def shift(memory, vault, out=None, **night):
+    return run_shift(Night(memory, PERSON, **night), vault, out)
+
+
+def claims(memory):
+    """Each active claim as (file name, line, text)."""
+    reader = Reader(memory.store)
+    found = (reader.hit(reader.node(claim), 0) for claim in active(memory.store, EG.Claim))
+    return sorted((Path(hit["source"] or "").name, hit["line"], hit["text"]) for hit in found)
+
+
+def findings(memory, project=None):
+    reader = Reader(memory.store)
+    return [finding_of(reader, each) for each in open_contradictions(reader, scope_of(project))]

@@ -10,12 +10,16 @@ from epigraph.api.declaration import operation
 
 Mode = Literal["hybrid", "fast", "rerank"]
 Scope = Literal["project", "global"]
+Outcome = Literal["keep", "both", "supersede", "dismiss"]
+SideName = Literal["a", "b"]
 
 ModeOption = Annotated[
     Mode, "fast fuses keywords and vectors; hybrid adds the cross-encoder; rerank gives it more"
 ]
 TopK = Annotated[int, "how many hits, at most 1000"]
-AsOf = Annotated[str | None, "only what was said up to this ISO 8601 date or time"]
+AsOf = Annotated[str | None, "answer as things stood at this ISO 8601 date or time"]
+Limit = Annotated[int | None, "only this many"]
+FindingId = Annotated[str, "the id of a contradiction"]
 
 
 class Operations:
@@ -58,6 +62,12 @@ class Operations:
         out: Annotated[
             Path | None, "also put the briefing, threads and frictions in this folder"
         ] = None,
+        minutes: Annotated[
+            float | None, "stop making and checking claims after this long; the next shift goes on"
+        ] = None,
+        ask: Annotated[
+            bool, "be the language model: get each prompt, and answer with tell"
+        ] = False,
     ) -> results.ShiftResult:
         """Turn notes into claims, links, contradictions, threads and a briefing.
 
@@ -66,7 +76,10 @@ class Operations:
 
     @operation(action="contradictions")
     def contradictions(
-        self, *, top_k: Annotated[int | None, "only this many"] = None
+        self,
+        *,
+        top_k: Limit = None,
+        resolved: Annotated[bool, "list the resolved ones instead"] = False,
     ) -> results.ContradictionsResult:
         """List the open contradictions, likeliest first."""
 
@@ -77,6 +90,34 @@ class Operations:
     ) -> list[results.PairVerdict]:
         """Say whether pairs of sentences contradict each other. Stores nothing."""
 
+    @operation(action="resolve")
+    def resolve(
+        self,
+        node_id: FindingId,
+        outcome: Annotated[
+            Outcome,
+            "keep: the winner is right; supersede: it replaces the other; both: both stand; "
+            "dismiss: a false alarm",
+        ],
+        *,
+        winner: Annotated[SideName | None, "for keep and supersede; an update's is b"] = None,
+        reason: Annotated[str | None, "why"] = None,
+    ) -> results.Finding:
+        """Settle a contradiction. The pair does not come back, and no note is changed."""
+
+    @operation(action="reopen")
+    def reopen(self, node_id: FindingId) -> results.Finding:
+        """Undo a resolution."""
+
+    @operation(action="mute")
+    def mute(
+        self,
+        folder: Annotated[Path, "a folder, such as one of drafts or fiction"],
+        *,
+        undo: Annotated[bool, "show its contradictions again"] = False,
+    ) -> results.MuteResult:
+        """Hide the contradictions that touch a folder."""
+
     @operation(action="remember")
     def remember(
         self,
@@ -85,17 +126,26 @@ class Operations:
         scope: Annotated[
             Scope | None, "where it applies; by default the current git project, else everywhere"
         ] = None,
+        said: Annotated[str | None, "when it was said, as an ISO 8601 date, if not now"] = None,
     ) -> results.RememberResult:
         """Store a claim, and say what it conflicts with or repeats."""
+
+    @operation(action="memos")
+    def memos(self, *, top_k: Limit = None) -> results.MemosResult:
+        """List the remembered claims that apply here, latest first."""
+
+    @operation(action="correct")
+    def correct(
+        self, node_id: Annotated[str, "the id of a memo"], text: Annotated[str, "its new words"]
+    ) -> results.RememberResult:
+        """Replace a remembered claim. An agent can correct only its own."""
 
     @operation(action="retire")
     def retire(
         self,
-        node_id: Annotated[
-            str, "the id of a claim or contradiction, or the path of a file or folder that is gone"
-        ],
+        node_id: Annotated[str, "the id of a claim, or the path of a file or folder that is gone"],
     ) -> results.RetireResult:
-        """Take something out of use for good. It stays in the graph as history.
+        """Take a claim out of use for good. It stays in the graph as history.
 
         An agent can retire only the claims that it remembered itself.
         """
@@ -153,3 +203,11 @@ class Operations:
         cancel: Annotated[bool, "stop it; what it has committed stays"] = False,
     ) -> results.JobsResult:
         """Show the progress or the result of long work, or cancel it."""
+
+    @operation(action="tell")
+    def tell(
+        self,
+        ticket_id: Annotated[str, "the ticket of a job's question"],
+        text: Annotated[str, "your answer to it"],
+    ) -> results.JobsResult:
+        """Answer a job's prompt, and get its next one or its result."""

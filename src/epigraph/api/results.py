@@ -18,6 +18,17 @@ class Hit(TypedDict):
     title: str | None
     heading: str | None
     time_origin: str | None
+    marks: "list[Mark]"
+
+
+class Mark(TypedDict):
+    """`mark` is contested, superseded or rejected; `claim` is the part of the hit that is."""
+
+    mark: str
+    claim: str
+    other: Hit
+    other_is_later: bool
+    finding: str
 
 
 class FileProblem(TypedDict):
@@ -54,8 +65,17 @@ class ShiftResult(TypedDict):
     warnings: list[FileProblem]
     unchecked: list[str]
     failed: list[str]
+    models: list[str]
     briefing: str
     text: str
+
+
+class Decision(TypedDict):
+    outcome: str
+    kept: str | None
+    reason: str | None
+    by: str
+    time: str
 
 
 class Finding(TypedDict):
@@ -65,11 +85,14 @@ class Finding(TypedDict):
     reason: str
     a: Hit
     b: Hit
+    spans: dict[str, str]
+    resolution: Decision | None
 
 
 class ContradictionsResult(TypedDict):
     findings: list[Finding]
-    open: int
+    total: int
+    muted: list[str]
     unchecked: list[str]
 
 
@@ -93,6 +116,23 @@ class RememberResult(TypedDict):
     conflicts: list[Hit]
     repeats: list[Hit]
     unchecked: list[str]
+
+
+class MuteResult(TypedDict):
+    muted: list[str]
+
+
+class ListedMemo(TypedDict):
+    id: str
+    text: str
+    time: str
+    by: str
+    project: str | None
+
+
+class MemosResult(TypedDict):
+    memos: list[ListedMemo]
+    total: int
 
 
 class RetireResult(TypedDict):
@@ -122,11 +162,20 @@ class NodeResult(TypedDict):
     provenance: dict[str, dict[str, list[Any]]]
 
 
+class Question(TypedDict):
+    """A prompt for the caller to answer, as the language model, through `tell`."""
+
+    ticket: str
+    system: str
+    user: str
+
+
 class JobState(TypedDict):
     id: str
     operation: str
-    state: Literal["running", "done", "failed", "cancelled"]
+    state: Literal["running", "asking", "done", "failed", "cancelled"]
     progress: str
+    question: Question | None
     result: Any
     error: dict[str, str] | None
 

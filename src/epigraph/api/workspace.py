@@ -87,7 +87,9 @@ class Workspace(Operations):
 
 
 def outcome(job: JobState) -> Any:
-    """A finished job's result, or its error raised."""
+    """A finished job's result, or its error raised. A job that asks is itself the result."""
+    if job["state"] == "asking":
+        return {"jobs": [job]}
     if job["error"]:
         raise getattr(errors, job["error"]["kind"])(job["error"]["message"])
     return job["result"]

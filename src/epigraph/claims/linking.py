@@ -35,7 +35,7 @@ class Linker:
         self._memory = around.memory
         self._peers: dict[str, set[str]] = {}
 
-    def link(self, change: Change, claims: Sequence[str]) -> None:
+    def link(self, change: Change, claims: Sequence[str], still_to_come: Sequence[str]) -> None:
         wanted, floor = (self._memory.policy[key] for key in (EG.minLinks, EG.relatedFrom))
         for claim in claims:
             self._link_repeats(change, claim)
@@ -48,9 +48,10 @@ class Linker:
                 if len(self._peers_of(claim)) < wanted:
                     self._join(change, EG.RelatedLink, claim, other, cosine)
         # An older claim that had too few peers may have found one among these.
+        later = set(still_to_come)
         for claim, near in related.items():
             for other, cosine in near:
-                if len(self._peers_of(other)) < wanted:
+                if other not in later and len(self._peers_of(other)) < wanted:
                     self._join(change, EG.RelatedLink, claim, other, cosine)
 
     def _apart(self, claim: str, neighbour: tuple[str, float]) -> tuple[bool, float]:

@@ -1,16 +1,20 @@
 """Remembers a claim directly, and tells the caller what it conflicts with or repeats."""
 
+from dataclasses import dataclass
+from datetime import datetime
+
 from pyoxigraph import NamedNode
 
 from epigraph.api.errors import ModelUnavailable, UsageError
-from epigraph.api.results import RememberResult
-from epigraph.claims.concepts import concepts
-from epigraph.claims.contradictions import Critic, Ends, propose
+from epigraph.api.results import Hit, RememberResult
+from epigraph.claims.conflicts.critic import Critic, Ends
+from epigraph.claims.conflicts.proposing import is_conflict, propose
 from epigraph.claims.detector.pairs import Judgement
 from epigraph.claims.detector.screen import NEIGHBOURS
-from epigraph.claims.names import names_in
+from epigraph.claims.reconcile import read_from
 from epigraph.kg.change import Change, Principal
 from epigraph.kg.history import unhandled
+from epigraph.kg.node import Node
 from epigraph.kg.terms import mint, now
 from epigraph.kg.vocabulary import EG, PROV
 from epigraph.retrieval.entries import scope_of, text_key
@@ -25,89 +29,133 @@ MAX_CHARACTERS = 10_000
 REPEAT_COSINE = 0.95
 
 
-def remember(
-    memory: Memory, principal: Principal, text: str, project: str | None, seen_from: str | None
-) -> RememberResult:
-    """`project` is where the memo applies; `seen_from` is the project that the caller is in."""
+@dataclass(frozen=True)
+class Memo:
+    """`project` is where it applies, and `seen_from` the project that the caller is in."""
+
+    text: str
+    project: str | None = None
+    seen_from: str | None = None
+    said: datetime | None = None
+    corrects: NamedNode | None = None
+
+
+def storable(text: str) -> str:
     if len(text) > MAX_CHARACTERS:
-        raise UsageError(f"A memo has at most {MAX_CHARACTERS:,} characters. Ingest it as a file.")
-    if not (text := " ".join(mask(normalized(clean(text))).split())):
+        raise UsageError(f"The text has over {MAX_CHARACTERS:,} characters. Ingest it as a file.")
+    return " ".join(mask(normalized(clean(text))).split())
+
+
+def remember(memory: Memory, principal: Principal, memo: Memo) -> RememberResult:
+    if not (text := storable(memo.text)):
         raise UsageError("There is nothing to remember: the text is empty.")
-    store, reader, scope = memory.store, Reader(memory.store), scope_of(seen_from)
-    change, memo = Change(EG.Remembering, principal), mint("claim")
-    near, judged, unchecked = _compare(memory, reader, memo, text, scope)
-    conflicts = {
-        other: judgement.score
-        for ends, judgement in judged.items()
-        for other in ends
-        if other != memo.value and judgement.verdict == "contradiction"
-    }
-    with memory.graph.lock:
-        twins = memory.indexes.claims.twins(text_key(text), scope)
-        repeats = dict.fromkeys(twins[:NEIGHBOURS], 1.0) | {
-            other: cosine
-            for other, cosine in near
-            if cosine >= REPEAT_COSINE
-            and other not in conflicts
-            and _same_figures(reader, other, text)
-        }
-        retired = {other for other, _ in near if not store.is_active(NamedNode(other))}
-        change.note({EG.unchecked: unchecked})
-        change.create(
-            memo,
-            [EG.Claim, EG.Memo],
-            {
-                EG.text: text,
-                EG.time: now(),
-                EG.timeOrigin: EG.fromClock,
-                EG.project: change.in_project(project),
-                EG.mentions: concepts(store, change, EG.NamedThing, names_in(text)),
-                PROV.wasAttributedTo: principal.iri,
-            },
-        )
-        propose(reader, change, {e: j for e, j in judged.items() if retired.isdisjoint(e)})
-        memory.graph.commit(change)
-    conflicting, repeated = (
-        [reader.hit(reader.node(iri), score) for iri, score in scores.items() if iri not in retired]
-        for scores in (conflicts, repeats)
+    store, scope = memory.store, scope_of(memo.project or memo.seen_from)
+    change, said = Change(EG.Remembering, principal), memo.said or now()
+    iri = change.create(
+        mint("claim"),
+        [EG.Claim, EG.Memo],
+        {
+            EG.text: text,
+            EG.time: said,
+            EG.timeOrigin: EG.fromProperty if memo.said else EG.fromClock,
+            EG.project: change.in_project(memo.project),
+            PROV.wasAttributedTo: principal.iri,
+            PROV.wasRevisionOf: memo.corrects,
+        },
     )
+    reader = Reader(store, Node(iri, change.added[iri]))
+    comparison = _Comparison(memory, reader, iri, scope, memo.corrects)
+    comparison.extend()
+    # Under the lock nothing can come or go, so two callers at once still hear of each other.
+    with memory.graph.lock:
+        comparison.extend()
+        if memo.corrects:
+            change.retire(memo.corrects)
+        change.add(iri, read_from(store, change, text, said))
+        change.note({EG.unchecked: (unchecked := comparison.unchecked())})
+        propose(reader, change, comparison.conflicts())
+        conflicts, repeats = comparison.conflicting_hits(), comparison.repeating_hits()
+        memory.graph.commit(change)
     return {
-        "id": memo.value,
-        "project": project,
-        "conflicts": sorted(conflicting, key=lambda hit: -hit["score"]),
-        "repeats": repeated,
+        "id": iri.value,
+        "project": memo.project,
+        "conflicts": conflicts,
+        "repeats": repeats,
         "unchecked": unchecked,
     }
 
 
-def _compare(
-    memory: Memory, reader: Reader, memo: NamedNode, text: str, scope: str
-) -> tuple[Neighbours[str], dict[Ends, Judgement], list[str]]:
-    """The nearest claims, the judgements on them, and what could not be checked."""
-    near: Neighbours[str] = []
-    unchecked = []
-    critic = Critic(reader, memory.shelf)
-    critic.introduce(memo.value, text)
-    try:
-        (vector,) = memory.embedding.embed([text])
-        if len(vector):
-            rows = memory.indexes.claims.search(vector, NEIGHBOURS, scope)
-            near = [(members[0], cosine) for members, cosine in rows]
-        judged = critic.judge({memo.value: near})
-    except ModelUnavailable as error:
-        return near, {}, [f"It was not checked for conflicts; the next shift will try. {error}"]
-    if not is_english(text):
-        unchecked.append("It is not in English, so it was not checked for conflicts.")
-    if waiting := memory.indexes.claims.waiting:
-        unchecked.append(f"{waiting} claims have no vector yet; the next shift compares them.")
-    if unhandled(memory.store, EG.Cataloguing, EG.Scouting):
-        unchecked.append(
-            "Files ingested since the last shift were not compared; the next one will."
+class _Comparison:
+    """A memo that is not stored yet, against the claims that its scope sees."""
+
+    def __init__(
+        self, memory: Memory, reader: Reader, memo: NamedNode, scope: str, ignored: NamedNode | None
+    ) -> None:
+        self._memory = memory
+        self._reader = reader
+        self._memo = memo.value
+        self._text: str = reader.node(memo)[EG.text]
+        self._scope = scope
+        self._ignored = ignored.value if ignored else None
+        self._critic = Critic(reader, memory.shelf)
+        self._near: Neighbours[str] = []
+        self._judged: dict[Ends, Judgement] = {}
+        self._failure: str | None = None
+        self._revision = -1
+
+    def extend(self) -> None:
+        """Compare with the nearest claims, unless the graph is as it was the last time."""
+        if self._revision == (revision := self._memory.graph.revision):
+            return
+        self._revision = revision
+        try:
+            (vector,) = self._memory.embedding.embed([self._text])
+            if len(vector):
+                rows = self._memory.indexes.claims.search(vector, NEIGHBOURS, self._scope)
+                self._near = [(c, cosine) for cs, cosine in rows for c in self._others(cs)[:1]]
+            self._judged |= self._critic.judge({self._memo: self._near})
+        except ModelUnavailable as error:
+            self._failure = f"It was not checked for conflicts; the next shift will try. {error}"
+
+    def conflicts(self) -> dict[Ends, Judgement]:
+        near = {self._memo, *(claim for claim, _ in self._near)}
+        return {e: j for e, j in self._judged.items() if is_conflict(j) and near.issuperset(e)}
+
+    def conflicting_hits(self) -> list[Hit]:
+        scores = {end: j.score for ends, j in self.conflicts().items() for end in ends}
+        return self._hits({claim: score for claim, score in scores.items() if claim != self._memo})
+
+    def repeating_hits(self) -> list[Hit]:
+        twins = self._memory.indexes.claims.twins(text_key(self._text), self._scope)
+        opposed = {end for ends in self.conflicts() for end in ends}
+        # Vectors barely tell one number from another.
+        close = {
+            claim: cosine
+            for claim, cosine in self._near
+            if cosine >= REPEAT_COSINE and claim not in opposed
+            if _digits(self._reader.node(claim)[EG.text]) == _digits(self._text)
+        }
+        return self._hits(close | dict.fromkeys(self._others(twins)[:NEIGHBOURS], 1.0))
+
+    def unchecked(self) -> list[str]:
+        behind = self._memory.indexes.claims.waiting or unhandled(
+            self._memory.store, EG.Cataloguing, EG.Scouting
         )
-    return near, judged, unchecked
+        foreign = not is_english(self._text)
+        reasons = [
+            self._failure,
+            foreign and "It is not in English, so it was not checked for conflicts.",
+            behind and "Files ingested since the last shift were not compared; the next one will.",
+        ]
+        return [reason for reason in reasons if isinstance(reason, str)]
+
+    def _others(self, claims: list[str]) -> list[str]:
+        return [claim for claim in claims if claim != self._ignored]
+
+    def _hits(self, scores: dict[str, float]) -> list[Hit]:
+        best_first = sorted(scores, key=lambda claim: -scores[claim])
+        return [self._reader.hit(self._reader.node(claim), scores[claim]) for claim in best_first]
 
 
-def _same_figures(reader: Reader, other: str, text: str) -> bool:
-    """Vectors barely tell one number from another."""
-    digits = (list(filter(str.isdigit, each)) for each in (reader.node(other)[EG.text], text))
-    return next(digits) == next(digits)
+def _digits(text: str) -> list[str]:
+    return list(filter(str.isdigit, text))

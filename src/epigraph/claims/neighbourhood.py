@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 from pyoxigraph import NamedNode
 
-from epigraph.api.progress import report
 from epigraph.claims.detector.screen import MIN_COSINE, NEIGHBOURS
 from epigraph.kg.history import generated, retired
 from epigraph.kg.vocabulary import EG
@@ -35,8 +34,5 @@ class Neighbourhood:
     def near(self, claims: Sequence[str]) -> dict[str, Neighbours[str]]:
         missing = [claim for claim in claims if claim not in self._found]
         floor = min(MIN_COSINE, self.memory.policy[EG.relatedFrom])
-        for start in range(0, len(missing), CLAIMS_AT_ONCE):
-            report("Finding related claims", start, len(missing))
-            some = missing[start : start + CLAIMS_AT_ONCE]
-            self._found |= self.memory.indexes.claims.neighbours(some, max(NEIGHBOURS, 12), floor)
+        self._found |= self.memory.indexes.claims.neighbours(missing, max(NEIGHBOURS, 12), floor)
         return {claim: self._found.get(claim, []) for claim in claims}

@@ -1,28 +1,20 @@
-"""Brings a source's claims in line with its passages, keeping those whose words are the same."""
+"""Claims as triples: adding a passage's claims, and keeping them through an edit of their note."""
 
 from collections import Counter, defaultdict
-from collections.abc import Container, Iterable
-from dataclasses import dataclass
+from collections.abc import Container, Iterable, Mapping
+from datetime import datetime
 
 from pyoxigraph import NamedNode
 
 from epigraph.claims.concepts import concepts
-from epigraph.claims.extraction import Sentence, claims_in
+from epigraph.claims.detector.periods import held
+from epigraph.claims.extraction import Sentence
 from epigraph.claims.names import names_in
-from epigraph.kg.change import Change
+from epigraph.kg.change import Change, Properties
 from epigraph.kg.node import Node
 from epigraph.kg.store import Store
 from epigraph.kg.vocabulary import EG
-from epigraph.sources.passages import Passage, blocks_of
-
-
-@dataclass(frozen=True, slots=True)
-class Placed:
-    """A passage with its IRI and the title that it stands under."""
-
-    iri: NamedNode
-    passage: Passage
-    title: str | None
+from epigraph.retrieval.hits import Reader, said_time
 
 
 def statement_of(claim: Node) -> str:
@@ -30,60 +22,63 @@ def statement_of(claim: Node) -> str:
     return statement
 
 
-def carry_over(store: Store, change: Change, source: NamedNode, placed: Iterable[Placed]) -> None:
-    """After an edit, move the claims that are still there and retire the rest."""
-    if claims := _stored_claims(store, source):
-        _match(change, claims, placed)
+def read_from(store: Store, change: Change, text: str, said: datetime | None) -> Properties:
+    """What the words of any claim tell: the things that they name, and when they held."""
+    start, end = held(text, said)
+    return {
+        EG.text: text,
+        EG.mentions: concepts(store, change, EG.NamedThing, names_in(text)),
+        EG.heldFrom: start,
+        EG.heldUntil: end,
+    }
 
 
-def catalogue(
+def add_claims(
+    reader: Reader,
+    change: Change,
+    passage: Node,
+    sentences: Iterable[Sentence],
+    withdrawn: Container[str],
+) -> None:
+    """Leaves out those that the passage has kept through an edit, and those retired on request."""
+    store, said = reader.store, said_time(reader.in_context(passage))
+    kept = Counter(store.value(c, EG.text) for c in store.active_subjects(EG.passage, passage.iri))
+    seen: Counter[str] = Counter()
+    for sentence in sentences:
+        text, statement = sentence.text, sentence.statement
+        seen[text] += 1
+        if seen[text] > kept[text] and text not in withdrawn:
+            change.create(
+                store.unused_iri("claim", passage.iri, text, seen[text]),
+                EG.Claim,
+                {
+                    **read_from(store, change, text, said),
+                    EG.statement: statement if statement != text else None,
+                    EG.source: passage[EG.source],
+                    EG.passage: passage.iri,
+                    EG.line: sentence.line,
+                },
+            )
+
+
+def carry_over(
     store: Store,
     change: Change,
     source: NamedNode,
-    placed: Iterable[Placed],
-    withdrawn: Container[str],
+    moved_by: Mapping[NamedNode, int],
+    in_new_passages: Iterable[tuple[NamedNode, Sentence]],
 ) -> None:
-    """Also add the claims that are new, unless their statement was retired on request."""
-    seen: Counter[str] = Counter()
-    for passage, sentence in _match(change, _stored_claims(store, source), placed):
-        if sentence.statement in withdrawn:
-            continue
-        text, statement = sentence.text, sentence.statement
-        seen[statement] += 1
-        iri = store.unused_iri("claim", source, statement, seen[statement])
-        change.create(
-            iri,
-            EG.Claim,
-            {
-                EG.text: text,
-                EG.statement: statement if statement != text else None,
-                EG.source: source,
-                EG.passage: passage,
-                EG.line: sentence.line,
-                EG.mentions: concepts(store, change, EG.NamedThing, names_in(text)),
-            },
-        )
+    """`moved_by` says by how many lines each surviving passage has moved.
 
-
-def _stored_claims(store: Store, source: NamedNode) -> list[Node]:
-    return [store.node(row["claim"]) for row in store.select("claims_of_source", source=source)]
-
-
-def _match(
-    change: Change, claims: list[Node], placed: Iterable[Placed]
-) -> list[tuple[NamedNode, Sentence]]:
-    """Returns the sentences that no stored claim stands for."""
-    waiting: dict[tuple[str, str], list[Node]] = defaultdict(list)
-    for claim in reversed(claims):
-        waiting[claim[EG.text], statement_of(claim)].append(claim)
-    unmatched = []
-    for each in placed:
-        for sentence in claims_in(blocks_of(each.passage), each.title or ""):
-            if not (same := waiting.get((sentence.text, sentence.statement))):
-                unmatched.append((each.iri, sentence))
-            elif ((claim := same.pop())[EG.passage], claim[EG.line]) != (each.iri, sentence.line):
-                change.replace(claim.iri, {EG.passage: each.iri, EG.line: sentence.line})
-    for gone in waiting.values():
-        for claim in gone:
-            change.retire(claim.iri)
-    return unmatched
+    A claim of another passage follows its words into a new one, or is retired with its own.
+    """
+    homeless: dict[tuple[str, str], list[Node]] = defaultdict(list)
+    for row in reversed(store.select("claims_of_source", source=source)):
+        claim = store.node(row["claim"])
+        if claim[EG.passage] not in moved_by:
+            homeless[claim[EG.text], statement_of(claim)].append(claim)
+        elif lines := moved_by[claim[EG.passage]]:
+            change.replace(claim.iri, {EG.line: claim[EG.line] + lines})
+    for passage, sentence in in_new_passages if homeless else ():
+        if same := homeless.get((sentence.text, sentence.statement)):
+            change.replace(same.pop().iri, {EG.passage: passage, EG.line: sentence.line})

@@ -53,7 +53,10 @@ def run(argv: Sequence[str]) -> int:
             print(json.dumps({"error": str(error)}))
         print(f"epigraph: {error}", file=sys.stderr)
         return error.exit_code
-    show(name, result)
+    asked = request.arguments.get("ask") and "jobs" in result
+    show("tell" if asked else name, result)
+    if asked or name == "tell":
+        result = result["jobs"][0]["result"] or {"failed": True}
     return 0 if is_complete(result) else 1
 
 

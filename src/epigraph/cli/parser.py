@@ -76,7 +76,7 @@ def _add(
         options["choices"] = parameter.choices
     else:
         options["metavar"] = parameter.name.upper()
-        options["type"] = int if parameter.item is int else _not_empty
+        options["type"] = parameter.item if parameter.item in (int, float) else _not_empty
     if positional:
         options["nargs"] = "+" if parameter.many else None if required else "?"
         parser.add_argument(parameter.name, **options)

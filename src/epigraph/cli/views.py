@@ -82,6 +82,10 @@ def _search(result: results.SearchResult | results.BatchAnswer) -> None:
         _console.print(line, soft_wrap=True)
         words = " ".join(hit["text"].split())
         _quote(words if len(words) <= EXCERPT_CHARACTERS else words[:EXCERPT_CHARACTERS] + "…")
+        for mark in hit["marks"]:
+            later = "the later " if mark["other_is_later"] else ""
+            other = f"{later}“{mark['other']['text']}” ({_place(mark['other'])})"
+            _quote(f"“{mark['claim']}” is {mark['mark']}, against {other}", "yellow")
     if not result["hits"]:
         _say("Nothing found.")
 
@@ -103,18 +107,45 @@ def _shift(result: results.ShiftResult) -> None:
     _say(f"Briefing: {_short(result['briefing'])}", "bold")
 
 
+def _finding(finding: results.Finding, number: str = "") -> None:
+    kind = "An update. " if finding["verdict"] == "update" else ""
+    _say(f"{number}{kind}{finding['reason']} ({finding['score']:.2f})", "bold")
+    for name, side in (("a", finding["a"]), ("b", finding["b"])):
+        words = _text(f"{name}: “{side['text']}”")
+        if finding["spans"][name] != side["text"]:
+            words.highlight_words([finding["spans"][name]], "bold red")
+        _console.print(Padding(words, (0, 0, 0, 3), expand=False))
+        _say(f"      {_place(side)}", "cyan")
+    if decided := finding["resolution"]:
+        outcome = " ".join(filter(None, [decided["outcome"], decided["kept"]]))
+        _quote(f"Resolved by {decided['by']}: {outcome}. {decided['reason'] or ''}", "green")
+    _say(f"   {finding['id']}", "dim")
+
+
 def _contradictions(result: results.ContradictionsResult) -> None:
     for rank, finding in enumerate(result["findings"], 1):
-        _say(f"{rank}. {finding['reason']} ({finding['score']:.2f})", "bold")
-        for side in (finding["a"], finding["b"]):
-            _quote(f"“{side['text']}”")
-            _say(f"     {_place(side)}", "cyan")
-        _say(f"   {finding['id']}\n", "dim")
-    _say(
-        f"{result['open']:,} open. `epigraph retire ID` dismisses one."
-        if result["open"]
-        else "None open."
-    )
+        _finding(finding, f"{rank}. ")
+        _say("")
+    if not result["findings"]:
+        _say("None.")
+    elif result["findings"][0]["resolution"]:
+        _say(f"{result['total']:,} resolved. `epigraph reopen ID` undoes one.")
+    else:
+        _say(f"{result['total']:,} open. `epigraph resolve ID OUTCOME` settles one.")
+    if result["muted"]:
+        _muted(result)
+
+
+def _muted(result: results.MuteResult | results.ContradictionsResult) -> None:
+    _say(f"Muted: {', '.join(map(_short, result['muted'])) or 'nothing'}")
+
+
+def _memos(result: results.MemosResult) -> None:
+    for memo in result["memos"]:
+        _say(memo["text"])
+        scope = memo["project"] or "everywhere"
+        _say(f"   {memo['time'][:10]}, by {memo['by']}, {scope}, {memo['id']}", "dim")
+    _say(f"{result['total']:,} in all.")
 
 
 def _pairs(verdicts: list[results.PairVerdict]) -> None:
@@ -160,6 +191,9 @@ def _jobs(result: results.JobsResult | results.StatusResult) -> None:
     for job in result["jobs"]:
         detail = job["error"]["message"] if job["error"] else job["progress"]
         _say(f"{job['id']}  {job['operation']}  {job['state']}  {detail}".rstrip())
+        if question := job["question"]:
+            _say(f"{question['system']}\n\n{question['user']}\n")
+            _say(f"Answer with: epigraph tell {question['ticket']} ANSWER", "bold")
         if job["result"] is not None:
             show_result(job["operation"], job["result"])
     if not result["jobs"]:
@@ -188,7 +222,13 @@ _VIEWS: dict[str, Callable[[Any], None]] = {
     "shift": _shift,
     "contradictions": _contradictions,
     "judge_pairs": _pairs,
+    "resolve": _finding,
+    "reopen": _finding,
+    "mute": _muted,
     "remember": _remember,
+    "correct": _remember,
+    "memos": _memos,
+    "tell": _jobs,
     "retire": lambda result: _say(f"Retired {result['retired']:,}."),
     "forget": lambda result: _say(f"Erased {result['erased']:,} records."),
     "node": _node,

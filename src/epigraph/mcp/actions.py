@@ -18,16 +18,17 @@ def operation_for(action: str) -> Operation:
 
 
 def arguments_for(
-    operation: Operation, subjects: list[str | None], top_k: int, params: dict[str, Any]
+    operation: Operation, slots: dict[str, str | None], top_k: int, params: dict[str, Any]
 ) -> dict[str, Any]:
-    """`subjects` are `query`, `node_id` and `target`: any one gives the first parameter."""
-    given = [subject for subject in subjects if subject]
-    first = [parameter for parameter in operation.parameters[:1] if parameter.positional]
-    if len(given) > len(first):
-        raise UsageError(f"Give {'only one' if first else 'none'} of query, node_id and target.")
+    """`slots` are `query`, `node_id` and `target`. Where only one fits, any of them will do."""
+    given = {slot: value for slot, value in slots.items() if value}
+    wanted = {_slot(each): each for each in operation.parameters if _slot(each) in slots}
+    if len(wanted) == len(given) == 1:
+        given = dict(zip(wanted, given.values(), strict=True))
+    if unwanted := given.keys() - wanted.keys():
+        raise UsageError(f"{operation.action} has no use for {min(unwanted)}.")
     arguments: dict[str, Any] = {
-        parameter.name: [subject] if parameter.many else subject
-        for parameter, subject in zip(first, given, strict=False)
+        wanted[slot].name: [value] if wanted[slot].many else value for slot, value in given.items()
     }
     if any(parameter.name == "top_k" for parameter in operation.parameters):
         arguments["top_k"] = top_k
@@ -42,7 +43,7 @@ def help_on(action: str | None) -> dict[str, Any]:
 
 
 def usage(operation: Operation) -> str:
-    slots = ", ".join(_slot(parameter) for parameter in operation.parameters)
+    slots = ", ".join(_slot(each) for each in operation.parameters if each.positional)
     return f"{operation.summary} ({slots})" if slots else operation.summary
 
 
@@ -52,7 +53,7 @@ def parameters_of(operation: Operation) -> dict[str, str]:
 
 def _slot(parameter: Parameter) -> str:
     """Where in a call of graph_analyze the parameter goes."""
-    if not parameter.positional:
+    if not parameter.positional or parameter.choices:
         return parameter.name if parameter.name == "top_k" else f"params.{parameter.name}"
     if parameter.item is Path:
         return "target"

@@ -72,7 +72,7 @@ def build_server(folder: Path, agent: str | None, allow: list[str]) -> FastMCP:
                 return actions.help_on(query or target or (params or {}).get("action"))
             operation = actions.operation_for(action)
             hint = f" {action} takes: {json.dumps(actions.parameters_of(operation))}"
-            subjects = [query, node_id, target]
+            subjects = {"query": query, "node_id": node_id, "target": target}
             return call(
                 context, operation, actions.arguments_for(operation, subjects, top_k, params or {})
             )

@@ -3,19 +3,17 @@
 from epigraph.api.progress import report
 from epigraph.claims.author_links import resolve_author_links
 from epigraph.claims.linking import Linker
-from epigraph.claims.neighbourhood import Neighbourhood
-from epigraph.kg.change import Principal
+from epigraph.claims.neighbourhood import CLAIMS_AT_ONCE, INTAKE, Neighbourhood
 from epigraph.kg.vocabulary import EG
-from epigraph.nightshift.batches import batches
+from epigraph.nightshift.backlog import Backlog, Night
 
 
-def cartograph(around: Neighbourhood, principal: Principal) -> None:
-    memory, linker = around.memory, Linker(around)
-    work = batches(around, principal, EG.Cartography, EG.RelatedLink, EG.RepeatLink)
-    for number, (change, claims) in enumerate(work):
-        report("Linking claims")
-        if number == 0:
-            resolve_author_links(memory.store, change)
-        change.note({EG.model: memory.embedding.name})
-        linker.link(change, claims)
-        memory.graph.commit(change)
+def cartograph(night: Night, around: Neighbourhood) -> None:
+    linker, lost = Linker(around), (EG.RelatedLink, EG.RepeatLink)
+    backlog = Backlog(night, EG.Cartography, INTAKE, lambda each: around.unsettled_by(each, *lost))
+    for change, claims, done in backlog.work_through(CLAIMS_AT_ONCE):
+        report("Linking claims", done, len(backlog.items))
+        if not done:
+            resolve_author_links(night.memory.store, change)
+        change.note({EG.model: night.memory.embedding.name})
+        linker.link(change, claims, backlog.items[done + len(claims) :])

@@ -1,29 +1,57 @@
-"""The second stage: claims from the passages of each source that was read since the last."""
+"""The second stage: claims from each passage that has come in since the last."""
+
+from pyoxigraph import NamedNode
 
 from epigraph.api.progress import report
-from epigraph.claims.reconcile import Placed, catalogue
-from epigraph.kg.change import Change, Principal
-from epigraph.kg.history import generated, unhandled
-from epigraph.kg.vocabulary import EG, PROV
-from epigraph.retrieval.memory import Memory
-from epigraph.retrieval.stored_passages import holds_records, passage_from, stored_passages
+from epigraph.claims.assisted.extraction import claims_by_model
+from epigraph.claims.extraction import Sentence, claims_in
+from epigraph.claims.reconcile import add_claims
+from epigraph.kg.history import generated
+from epigraph.kg.vocabulary import EG
+from epigraph.nightshift.backlog import Backlog, Night
+from epigraph.retrieval.hits import Reader
+from epigraph.retrieval.stored_passages import holds_records, passage_from
+from epigraph.sources.passages import blocks_of
+
+PASSAGES_AT_ONCE = 1500
 
 
-def catalog(memory: Memory, principal: Principal) -> None:
-    store = memory.store
-    batches = unhandled(store, EG.Cataloguing, EG.Scouting)
-    withdrawn = {row["statement"] for row in store.select("retired_on_request")} if batches else ()
-    for done, scouting in enumerate(batches):
-        report("Making claims", done, len(batches))
-        change = Change(EG.Cataloguing, principal)
-        change.note({PROV.wasInformedBy: scouting})
-        for snapshot in generated(store, scouting, EG.Snapshot):
-            source = store.node(store.value(snapshot, EG.snapshotOf))
-            if source.active and source[EG.snapshot] == snapshot:
-                in_records = holds_records(source[EG.path])
-                placed = (
-                    Placed(node.iri, passage_from(node, in_records), node[EG.title])
-                    for node in stored_passages(store, source.iri)
+def catalog(night: Night, unchecked: list[str]) -> None:
+    memory, store, model = night.memory, night.memory.store, night.language_model
+
+    def passages(scouting: NamedNode) -> list[str]:
+        return [p.value for p in generated(store, scouting, EG.Passage) if store.is_active(p)]
+
+    backlog = Backlog(night, EG.Cataloguing, [EG.Scouting], passages)
+    withdrawn = {row["text"] for row in store.select("retired_on_request")}
+    unusable = 0
+    try:
+        # A model's answer is dear, so each is committed at once.
+        for change, some, done in backlog.work_through(1 if model else PASSAGES_AT_ONCE):
+            report("Making claims", done, len(backlog.items))
+            reader = Reader(store)
+            for passage in map(reader.node, some):
+                in_records = holds_records(reader.in_context(passage)[EG.path])
+                blocks, title = (
+                    blocks_of(passage_from(passage, in_records)),
+                    passage[EG.title] or "",
                 )
-                catalogue(store, change, source.iri, placed, withdrawn)
-        memory.graph.commit(change)
+                sentences = claims_in(blocks, title)
+                if model:
+                    proposed = claims_by_model(blocks, title, model, memory.shelf.nli())
+                    unusable += proposed is None
+                    change.note({EG.model: None if proposed is None else model.name})
+                    sentences = _with_what_it_missed(proposed or [], sentences)
+                add_claims(reader, change, passage, sentences, withdrawn)
+    finally:
+        if unusable:
+            unchecked.append(
+                f"For {unusable} passages the language model's reply was unusable, so their claims "
+                "were made without it."
+            )
+
+
+def _with_what_it_missed(proposed: list[Sentence], by_rule: list[Sentence]) -> list[Sentence]:
+    """Nothing checks that a model has found every claim, so it may only improve on the rules."""
+    quoted = [sentence.text for sentence in proposed]
+    return proposed + [s for s in by_rule if not any(q in s.text or s.text in q for q in quoted)]

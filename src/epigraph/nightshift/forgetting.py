@@ -29,7 +29,7 @@ def records_at(store: Store, target: NamedNode | Path) -> list[NamedNode]:
     if isinstance(target, NamedNode):
         node = Reader(store).in_context(store.node(target))
         if node.is_a(EG.Memo):
-            return [target]
+            return _with_its_corrections(store, target)
         if not node.is_a(EG.Source):
             hint = (
                 f"It lies in {node[EG.path]}; forget that." if node[EG.source] else "Check the id."
@@ -40,6 +40,17 @@ def records_at(store: Store, target: NamedNode | Path) -> list[NamedNode]:
     if not (records := [r["record"] for r in rows if Path(r["path"]).is_relative_to(target)]):
         raise UsageError(f"No source lies at {target}. `epigraph query sources` lists them.")
     return records
+
+
+def _with_its_corrections(store: Store, memo: NamedNode) -> list[NamedNode]:
+    versions = [memo]
+    for version in versions:
+        linked = [
+            store.value(version, PROV.wasRevisionOf),
+            *store.subjects(PROV.wasRevisionOf, version),
+        ]
+        versions += [each for each in linked if each and each not in versions]
+    return versions
 
 
 def forget(memory: Memory, principal: Principal, records: list[NamedNode]) -> ForgetResult:
@@ -57,12 +68,20 @@ def forget(memory: Memory, principal: Principal, records: list[NamedNode]) -> Fo
     for activity, predicate, said in store.facts(EG.unchecked):
         if any(path in said.value for path in paths):
             change.remove(activity, {predicate: said})
-    for activity, predicate, claim in store.facts(EG.unlinked):
-        if claim in doomed:
-            change.remove(activity, {predicate: claim})
+    _erase_decisions(store, change, doomed)
+    for iri in change.erased:
+        for subject, predicate, _ in store.facts(value=iri):
+            if subject not in change.erased:
+                change.remove(subject, {predicate: iri})
     (memory.folder / _UNFINISHED).touch()
     memory.graph.commit(change, "erasure")
-    return {"erased": len(change.erased), "skipped": finish_erasing(memory)}
+    return {"erased": len(change.erased), "skipped": finish_erasing(memory) + _recordings(memory)}
+
+
+def _recordings(memory: Memory) -> list[FileProblem]:
+    model = memory.settings.language_model
+    reason = "it is your recording of language-model calls, and may quote the text; delete it"
+    return [{"path": model.record, "reason": reason}] if model and model.record else []
 
 
 def finish_erasing(memory: Memory) -> list[FileProblem]:
@@ -101,6 +120,16 @@ def _erase_searches(store: Store, change: Change, doomed: dict[NamedNode, Node])
         query = " ".join(row["query"].casefold().split())
         if any(query in text or text in query for text in texts):
             erase_search(store, change, row["search"])
+
+
+def _erase_decisions(store: Store, change: Change, doomed: dict[NamedNode, Node]) -> None:
+    """The reasons that people and models gave on its contradictions may quote it."""
+    for node in doomed.values():
+        if node.is_a(EG.Contradiction):
+            covering = map(store.node, store.subjects(EG.pair, node[EG.pair]))
+            change.erased.update(each.iri for each in covering if each.is_a(EG.Resolution))
+            for critique in node.all(EG.reviewedIn):
+                change.replace(critique, {EG.reason: None})
 
 
 def _erase_unused_concepts(store: Store, change: Change, doomed: dict[NamedNode, Node]) -> None:

@@ -40,5 +40,5 @@ def ingest(memory: Memory, principal: Principal, paths: Sequence[Path]) -> Inges
         memory.embedding.choose()
     with reporting_failure(result["failed"], "Embedding passages"):
         memory.embedding.fill(Collection.PASSAGES)
-    result["unchecked"] += memory.embedding.unread(Collection.PASSAGES)
+    result["unchecked"] += memory.embedding.unread()
     return result

@@ -1,4 +1,4 @@
-"""Retires a claim, a contradiction or the sources of a folder that is gone, on request."""
+"""Retires a claim, or the sources of a folder that is gone, on request."""
 
 import os
 from pathlib import Path
@@ -16,10 +16,7 @@ from epigraph.retrieval.memory import Memory
 def retire(memory: Memory, principal: Principal, target: NamedNode | Path) -> int:
     """Returns how many records were retired, not counting those that rested on them."""
     store = memory.store
-    if principal.agent and (
-        isinstance(target, Path) or store.value(target, PROV.wasAttributedTo) != principal.iri
-    ):
-        raise NotPermitted("An agent can retire only what it remembered itself. Ask the user.")
+    check_owner(store, principal, target)
     with pipeline(memory):
         records = _lost_sources(store, target) if isinstance(target, Path) else _one(store, target)
         change = Change(EG.Retirement, principal)
@@ -30,12 +27,19 @@ def retire(memory: Memory, principal: Principal, target: NamedNode | Path) -> in
     return len(records)
 
 
+def check_owner(store: Store, principal: Principal, target: NamedNode | Path) -> None:
+    if principal.agent and (
+        isinstance(target, Path) or store.value(target, PROV.wasAttributedTo) != principal.iri
+    ):
+        raise NotPermitted("An agent can change only what it remembered itself. Ask the user.")
+
+
 def _one(store: Store, iri: NamedNode) -> list[NamedNode]:
     node = store.node(iri)
-    if not (node.is_a(EG.Claim) or node.is_a(EG.Contradiction)):
+    if not node.is_a(EG.Claim):
         raise UsageError(
-            f"{iri.value} is not a claim or a contradiction. `epigraph contradictions --json` and "
-            "`epigraph query memos` show their ids."
+            f"{iri.value} is not a claim. `epigraph memos` and `epigraph contradictions --json` "
+            "show the ids of claims."
         )
     return [iri] if node.active else []
 

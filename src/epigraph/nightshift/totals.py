@@ -3,8 +3,10 @@
 from pyoxigraph import NamedNode
 
 from epigraph.api.results import Totals
+from epigraph.claims.conflicts.listing import open_contradictions
 from epigraph.kg.store import Store
 from epigraph.kg.vocabulary import EG
+from epigraph.retrieval.hits import Reader
 
 
 def totals(store: Store) -> Totals:
@@ -17,6 +19,6 @@ def totals(store: Store) -> Totals:
         "sources": count(EG.Source),
         "claims": count(EG.Claim),
         "links": count(EG.RelatedLink, EG.RepeatLink, EG.AuthorLink),
-        "contradictions": count(EG.Contradiction),
+        "contradictions": len(open_contradictions(Reader(store))),
         "threads": count(EG.Thread),
     }

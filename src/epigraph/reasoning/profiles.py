@@ -16,6 +16,7 @@ class Rule:
     query: str
     watches: frozenset[NamedNode]
     via: NamedNode | None
+    onward: NamedNode | None
     reads: frozenset[NamedNode]
 
 
@@ -49,8 +50,8 @@ def _terms(table: dict[str, Any], key: str) -> frozenset[NamedNode]:
 
 def _rule(name: str, table: dict[str, Any]) -> Rule:
     query = asset("reasoning", "rules", f"{name}.rq").read_text(encoding="utf-8")
-    via = expand(table["via"]) if "via" in table else None
-    return Rule(query, _terms(table, "watches"), via, _terms(table, "reads"))
+    via, onward = (expand(table[key]) if key in table else None for key in ("via", "onward"))
+    return Rule(query, _terms(table, "watches"), via, onward, _terms(table, "reads"))
 
 
 def _protection(name: str, table: dict[str, Any]) -> Protection:

@@ -56,6 +56,7 @@ def _reached(draft: Draft, nodes: set[Subject], via: NamedNode | None) -> set[Su
 def _view(draft: Draft, rule: Rule, focus: list[Subject]) -> pyoxigraph.Store:
     """The part of the draft that the rule reads. The store has no transaction to query within."""
     nodes = set(focus).union(*map(draft.pointing_at, focus))
+    nodes |= _reached(draft, nodes, rule.onward)
     view = pyoxigraph.Store()
     view.add(Quad(draft.activity, RDF.type, GATE.Activity))
     view.extend(Quad(node, RDF.type, GATE.Focus) for node in focus)

@@ -74,7 +74,7 @@ class Screen:
                 not isinstance(v, Literal) and argument in classes_of(describe(v)) for v in values
             )
         if parameter == SH["in"]:
-            members = {member for member in self._list(argument) if isinstance(member, NamedNode)}
+            members = set(self._list(argument))
             return lambda values, _: values <= members
         if parameter == SH.datatype:
             return _each_literal(lambda v: v.datatype == argument and is_regular(v))

@@ -69,13 +69,12 @@ class Embedding:
                 self.embed([indexed_text(node) for node in nodes])
             done += len(iris)
 
-    def unread(self, collection: Collection) -> list[str]:
-        """A sentence on the texts that have no vector because of their language, if any."""
-        if not (count := self._indexes.sets[collection].unreadable):
+    def unread(self) -> list[str]:
+        """A sentence on the passages that have no vector because of their language, if any."""
+        if not (count := self._indexes.passages.unreadable):
             return []
-        loss = "found by keyword only" if collection == Collection.PASSAGES else "not compared"
         return [
-            f"{count} of the {collection} are not in English, so they are {loss}. To include "
+            f"{count:,} of the passages are not in English, so only keywords find them. To embed "
             f'them, put embedder = "{MULTILINGUAL_EMBEDDER}" in settings.toml.'
         ]
 

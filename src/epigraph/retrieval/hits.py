@@ -30,12 +30,17 @@ def time_bucket(age_in_days: float | None) -> int:
     return UNKNOWN_BUCKET if age_in_days is None else min(14, max(0, int(15 * age_in_days / 365)))
 
 
-class Reader:
-    """Reads nodes for one piece of work, each once."""
+def said_time(found: Node) -> datetime | None:
+    """When a text was said, where that is known. A file's modification time does not tell."""
+    return None if found[EG.timeOrigin] == EG.fromFileModified else found[EG.time]
 
-    def __init__(self, store: Store) -> None:
+
+class Reader:
+    """Reads nodes for one piece of work, each once. It also knows those `not_yet_stored`."""
+
+    def __init__(self, store: Store, *not_yet_stored: Node) -> None:
         self.store = store
-        self._nodes: dict[NamedNode, Node] = {}
+        self._nodes = {node.iri: node for node in not_yet_stored}
 
     def node(self, iri: NamedNode | str) -> Node:
         iri = NamedNode(iri) if isinstance(iri, str) else iri
@@ -65,4 +70,5 @@ class Reader:
             "title": found[EG.title],
             "heading": heading and heading.replace("\n", " › "),
             "time_origin": _ORIGINS.get(found[EG.timeOrigin]),
+            "marks": [],
         }

@@ -1,6 +1,7 @@
 """An open workspace: the graph, its indexes and its models, as the layers above use them."""
 
 import threading
+from contextlib import ExitStack
 from pathlib import Path
 
 from epigraph.kg.schema import shipped_schema
@@ -26,10 +27,11 @@ class Memory:
         self.embedding = Embedding(self.store, self.indexes, self.shelf)
         self.searcher = Searcher(self.store, self.indexes, self.embedding, self.shelf)
         self.search_log = SearchLog(self.graph)
+        self._open_parts = ExitStack()
+        for finish in (self.store.close, self.indexes.close, self.search_log.flush):
+            self._open_parts.callback(finish)
         # Held by whatever retires records or plans a change from many reads.
         self.pipeline = threading.RLock()
 
     def close(self) -> None:
-        self.search_log.flush()
-        self.indexes.close()
-        self.store.close()
+        self._open_parts.close()

@@ -1,10 +1,12 @@
 """Search: keywords fused with vectors, then the cross-encoder on the best of them."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from dataclasses import dataclass, field
 from datetime import datetime
 from itertools import islice
+
+from pyoxigraph import NamedNode
 
 from epigraph.api.errors import ModelUnavailable
 from epigraph.api.operations import Mode
@@ -13,13 +15,16 @@ from epigraph.kg.node import Node
 from epigraph.kg.store import Store
 from epigraph.kg.vocabulary import EG
 from epigraph.models.shelf import ENGLISH_ONLY, Shelf
+from epigraph.retrieval.as_of import standing_at
 from epigraph.retrieval.embedding import Embedding
-from epigraph.retrieval.entries import indexed_text, scope_of
+from epigraph.retrieval.entries import GLOBAL, entry_of, indexed_text, scope_of
 from epigraph.retrieval.fusion import fuse
 from epigraph.retrieval.hits import Reader
 from epigraph.retrieval.indexes import Indexes
 from epigraph.retrieval.keywords import terms
+from epigraph.retrieval.marks import Marker, below_what_overrules_them
 from epigraph.retrieval.stored_passages import holds_records
+from epigraph.retrieval.vector_file import Vector
 from epigraph.sources.language import is_english
 
 POOL = 100
@@ -49,20 +54,23 @@ class Searcher:
         if not self.indexes.passages:
             answer.notes.append("The workspace is empty. Run `epigraph ingest FOLDER` first.")
             return answer
-        among = None
-        if as_of:
-            among = {row["record"].value for row in self.store.select("said_by", until=as_of)}
+        among, scope = standing_at(self.store, as_of) if as_of else None, scope_of(project)
         depth = max(top_k, RERANKED[mode])
         pool = max(POOL, 3 * depth)
         while True:
-            scores = self._first_stage(query, pool, scope_of(project), among, answer)
-            ranking = list(islice(_one_per_record(scores, reader), depth))
+            scores = self._first_stage(query, pool, scope, among, answer)
+            ranking = list(islice(_one_per_record(scores, reader, among or ()), depth))
             if len(ranking) == depth or len(scores) < pool:
                 break
             pool *= 4  # A few long records filled the pool.
         if RERANKED[mode] and ranking:
             ranking = self._rerank(query, ranking, answer)
-        answer.hits = [reader.hit(node, score) for node, score in ranking[:top_k]]
+        marker = Marker(reader, self.indexes.claims, scope, among)
+        answer.hits = below_what_overrules_them(
+            [{**reader.hit(n, score), "marks": marker.marks(n)} for n, score in ranking[:top_k]]
+        )
+        if not all(node.active for node, _ in ranking[:top_k]):
+            answer.notes.append("Some hits are from earlier versions, since edited or removed.")
         answer.scored_by = list(dict.fromkeys(answer.scored_by))
         answer.notes = list(dict.fromkeys(answer.notes))
         return answer
@@ -90,8 +98,21 @@ class Searcher:
             other = passages.vector(iri)
             cosines[iri] = math.nan if other is None else float(other @ vector)
         below_pool = min(bm25.values()) if len(bm25) == pool else 0.0
+        past = self._past_cosines(among - passages.iris(), scope, vector) if among else {}
+        cosines |= past
+        bm25 |= dict.fromkeys(past, math.nan)
         fused = fuse([bm25.get(iri, below_pool) for iri in cosines], list(cosines.values()))
         return dict(zip(cosines, fused, strict=True))
+
+    def _past_cosines(self, retired: set[str], scope: str, vector: Vector) -> dict[str, float]:
+        """What is retired has left both indexes, but its vector is still kept."""
+        entries = (entry_of(self.store.node(NamedNode(iri))) for iri in retired)
+        return {
+            entry.iri: float(kept @ vector)
+            for entry in entries
+            if entry.scope in (GLOBAL, scope)
+            if (kept := self.indexes.file.vector(entry.key)) is not None and len(kept)
+        }
 
     def _rerank(self, query: str, ranking: Ranking, answer: Answer) -> Ranking:
         texts = [indexed_text(node) for node, _ in ranking]
@@ -119,13 +140,15 @@ class Searcher:
         return [scores.get(text, math.nan) for text in texts]
 
 
-def _one_per_record(scores: dict[str, float], reader: Reader) -> Iterator[tuple[Node, float]]:
+def _one_per_record(
+    scores: dict[str, float], reader: Reader, past: Container[str]
+) -> Iterator[tuple[Node, float]]:
     """Best first, leaving out the lesser passages of a JSON Lines record."""
     seen: set[object] = set()
     for iri in sorted(scores, key=lambda iri: (-scores[iri], iri)):
         node = reader.node(iri)
         path = reader.in_context(node)[EG.path]
         place = (path, node[EG.line]) if holds_records(path) else iri
-        if node.active and place not in seen:
+        if (node.active or iri in past) and place not in seen:
             seen.add(place)
             yield node, scores[iri]

@@ -10,7 +10,7 @@ from epigraph.api.errors import NotPermitted, UsageError
 from epigraph.kg.change import Principal
 from epigraph.kg.store import Store
 from epigraph.retrieval.memory import Memory
-from epigraph.service.jobs import Jobs
+from epigraph.service.jobs import Job, Jobs
 from epigraph.service.projects import project_at
 from epigraph.sources.text import clean
 
@@ -56,6 +56,7 @@ class Call:
     memory: Memory
     caller: Caller
     jobs: Jobs
+    job: Job
 
     @property
     def principal(self) -> Principal:

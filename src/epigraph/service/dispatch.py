@@ -13,17 +13,17 @@ from epigraph.kg.change import Principal
 from epigraph.retrieval.entries import Collection
 from epigraph.retrieval.memory import Memory
 from epigraph.service.callers import Call, Caller
-from epigraph.service.handlers import claims, graph, notes, running, search
+from epigraph.service.handlers import conflicts, graph, memos, notes, running, search
 from epigraph.service.jobs import Job, Jobs
 from epigraph.service.turns import Turns
 
 HANDLERS = {
     name: getattr(module, name)
-    for module in (claims, graph, notes, running, search)
+    for module in (conflicts, graph, memos, notes, running, search)
     for name in module.__all__
 }
 _NEEDS_THE_WORKSPACE_ALONE = {"forget"}
-_NEVER_WAITS = {"job"}
+_NEVER_WAITS = {"job", "tell"}
 
 
 class Dispatcher:
@@ -33,15 +33,17 @@ class Dispatcher:
         self._turns = Turns()
 
     def start(self, caller: Caller, name: str, arguments: dict[str, Any]) -> Job:
+        job = Job(name, caller.principal)
+
         def work() -> Any:
             operation = _permitted(name, caller.principal)
             checked = _validated(operation, arguments)
             alone = name in _NEEDS_THE_WORKSPACE_ALONE
             with nullcontext() if name in _NEVER_WAITS else self._turns.take(alone):
                 located = {key: self._locate(caller, value) for key, value in checked.items()}
-                return HANDLERS[name](Call(self._memory, caller, self.jobs), **located)
+                return HANDLERS[name](Call(self._memory, caller, self.jobs, job), **located)
 
-        return self.jobs.start(Job(name, caller.principal), work)
+        return self.jobs.start(job, work)
 
     def resume(self) -> None:
         """Finish embedding what an interrupted ingest left, or what a new embedder must redo."""

@@ -34,8 +34,8 @@ def time_in(text: str) -> datetime:
         raise UsageError(f"{text!a} is not a date. Write it as 2026-03-31.") from None
 
 
-def check_top_k(top_k: int) -> None:
-    if not 1 <= top_k <= MAX_TOP_K:
+def check_top_k(top_k: int | None) -> None:
+    if top_k is not None and not 1 <= top_k <= MAX_TOP_K:
         raise UsageError(f"top_k is {top_k}. Give a number from 1 to {MAX_TOP_K}.")
 
 

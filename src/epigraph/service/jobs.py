@@ -11,8 +11,9 @@ from typing import Any
 
 from epigraph.api import progress
 from epigraph.api.errors import Cancelled, EpigraphError, UsageError
-from epigraph.api.results import JobState
+from epigraph.api.results import JobState, Question
 from epigraph.kg.change import Principal
+from epigraph.models.language.ask_tell import AskTell
 
 FINISHED_KEPT = 100
 
@@ -24,6 +25,7 @@ class Job:
         self.principal = principal
         self.finished: Future[None] = Future()
         self.cancelled = False
+        self.asker: AskTell | None = None
         # Whether somebody knows the id and may come back for the result.
         self.handed_out = False
         self._progress = ""
@@ -45,15 +47,27 @@ class Job:
             )
         self.finished.set_result(None)
 
+    @property
+    def question(self) -> Question | None:
+        asked = self.asker.pending() if self.asker else None
+        return (
+            {"ticket": asked.ticket, "system": asked.system, "user": asked.user} if asked else None
+        )
+
+    @property
+    def needs_its_caller(self) -> bool:
+        return self.finished.done() or self.question is not None
+
     def state(self) -> JobState:
-        done = self.finished.done()
+        done, question = self.finished.done(), self.question
         self.handed_out |= not done
         error = self._error if done else None
         state: JobState = {
             "id": self.id,
             "operation": self.operation,
-            "state": "done" if done else "running",
+            "state": "done" if done else "asking" if question else "running",
             "progress": "" if done else self._progress,
+            "question": question,
             "result": self._result if done else None,
             "error": {"kind": type(error).__name__, "message": str(error)} if error else None,
         }

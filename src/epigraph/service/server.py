@@ -139,7 +139,8 @@ class Server:
 
 
 async def _settled(job: Job, body: Body) -> Any:
-    if not job.finished.done():
-        seconds = min(float(body.get("wait", LONGEST_WAIT)), LONGEST_WAIT)
-        await asyncio.wait([asyncio.wrap_future(job.finished)], timeout=seconds)
+    deadline = time.monotonic() + min(float(body.get("wait", LONGEST_WAIT)), LONGEST_WAIT)
+    finished = asyncio.wrap_future(job.finished)
+    while not job.needs_its_caller and (left := deadline - time.monotonic()) > 0:
+        await asyncio.wait([finished], timeout=min(left, 0.1))
     return job.state()

@@ -43,8 +43,10 @@ class Threader:
             change.generate(mint("growth", change.activity, thread), EG.Growth, growth)
 
     def name(self, claims: Iterable[NamedNode]) -> str:
-        statements = sorted({statement_of(self._reader.node(claim)) for claim in claims})
-        name = name_for(statements, self._rarity, self._names)
+        found = [self._reader.in_context(self._reader.node(claim)) for claim in claims]
+        statements = sorted(set(map(statement_of, found)))
+        titles = sorted({claim[part] or "" for claim in found for part in (EG.title, EG.heading)})
+        name = name_for(statements, titles, self._rarity, self._names)
         self._names.add(name.casefold())
         return name
 

@@ -2,21 +2,22 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from itertools import islice
 from typing import TypeVar
 
 from pyoxigraph import NamedNode
 
-from epigraph.claims.contradictions import open_contradictions, sides_of
-from epigraph.claims.reconcile import statement_of
 from epigraph.kg.history import generated, retired
 from epigraph.kg.node import Node
 from epigraph.kg.store import Store
 from epigraph.kg.vocabulary import EG, PROV, RDFS
+from epigraph.nightshift.render.conflicts import disputes, importance, table
 from epigraph.nightshift.render.markup import counted, link, plain
 from epigraph.nightshift.render.notes import note
 from epigraph.nightshift.render.places import BRIEFINGS, FRICTIONS, MEMOS, THREADS, Places
 
-SHOWN = 8
+# Of each list, so that the briefing fits two screens.
+SHOWN = 5
 
 T = TypeVar("T")
 
@@ -30,11 +31,12 @@ class Briefing:
 
     def text(self) -> str:
         day = self._shift[PROV.endedAtTime].astimezone()
+        gaps = self._shift.all(EG.unfinished) + self._shift.all(EG.unchecked)
         sections = {
             "What Came In": list(self._arrivals()),
             "Contradictions To Resolve": list(self._contradictions()),
             "Threads That Grew": self._threads() or ["None."],
-            "Left Unchecked": _some(self._shift.all(EG.unchecked), lambda why: f"- {plain(why)}"),
+            "Left Unchecked": _some(gaps, lambda why: f"- {plain(why)}"),
         }
         parts = [
             f"## {name}\n\n" + "\n".join(lines) + "\n" for name, lines in sections.items() if lines
@@ -73,12 +75,14 @@ class Briefing:
         def line(source: NamedNode) -> str:
             what = "edited, " if source in edited else ""
             named = self._places.source(BRIEFINGS, source)
+            if source != MEMOS and not self._reader.node(source).active:
+                return f"- {named}: gone"
             return f"- {named}: {what}{counted(claims[source], 'new claim')}"
 
         arrived = sorted(
             {*new, *edited, *claims}, key=lambda s: (-claims[s], self._places.title(s))
         )
-        listed = _some(arrived, line) + _some(gone, lambda s: f"- {plain(s[EG.title])}: gone")
+        listed = _some([*arrived, *(s.iri for s in gone if s.iri not in new)], line)
         yield from ["", *listed] if listed else ()
 
     def _contradictions(self) -> Iterator[str]:
@@ -86,24 +90,23 @@ class Briefing:
             found = self._reader.node(contradiction[PROV.wasGeneratedBy])[PROV.endedAtTime]
             return bool(found <= self._shift[PROV.endedAtTime])
 
-        waiting = list(filter(known_by_now, open_contradictions(self._reader)))
+        waiting = list(filter(known_by_now, self._places.frictions.values()))
         new = {each.iri for each in waiting if each[PROV.wasGeneratedBy] in self._activities}
         if not waiting:
-            unsure = " See what was left unchecked, below." if self._shift[EG.unchecked] else ""
-            yield f"None found.{unsure}"
+            unsure = self._shift[EG.unchecked] or self._shift[EG.unfinished]
+            yield "None found, but see what was left unchecked." if unsure else "None found."
             return
         yield f"{len(waiting):,} open, {len(new):,} of them new."
-        waiting.sort(key=lambda each: each.iri not in new)
-        for number, contradiction in enumerate(waiting[:SHOWN], 1):
-            friction = link(
-                "Friction note", self._places.to(BRIEFINGS, FRICTIONS, contradiction.iri)
-            )
-            yield f"\n{number}. {plain(contradiction[EG.reason])} {friction}"
-            for side in sides_of(self._reader, contradiction):
-                citation = self._places.citation(BRIEFINGS, side)
-                yield f"    - “{plain(statement_of(side))}” ({citation})"
-        if len(waiting) > SHOWN:
-            yield f"\n`epigraph contradictions` lists the other {len(waiting) - SHOWN:,}."
+        waiting.sort(key=lambda each: (importance(self._reader, each), each.iri not in new))
+        shown = list(islice(disputes(self._reader, waiting), SHOWN))
+        for number, dispute in enumerate(shown, 1):
+            first = dispute.contradictions[0]
+            kind = "Update" if first[EG.later] else "Conflict"
+            settle = link("Settle it", self._places.to(BRIEFINGS, FRICTIONS, first.iri))
+            yield f"\n**{kind} {number}.** {plain(first[EG.reason])} {settle}\n"
+            yield from table(self._places, BRIEFINGS, dispute)
+        if rest := len(waiting) - sum(len(dispute.contradictions) for dispute in shown):
+            yield f"\n`epigraph contradictions` lists these and {rest:,} more."
 
     def _threads(self) -> list[str]:
         gained: Counter[NamedNode] = Counter()

@@ -2,16 +2,18 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
 from pyoxigraph import NamedNode
 
-from epigraph.claims.contradictions import sides_of
+from epigraph.claims.conflicts.listing import sides_of
 from epigraph.claims.linking import links_of
 from epigraph.claims.reconcile import statement_of
 from epigraph.kg.history import active
 from epigraph.kg.node import Node
 from epigraph.kg.vocabulary import EG, RDFS
+from epigraph.nightshift.render.conflicts import Dispute, table
 from epigraph.nightshift.render.markup import FRONT_MATTER, counted, link, plain
 from epigraph.nightshift.render.places import (
     ATOMS,
@@ -20,8 +22,10 @@ from epigraph.nightshift.render.places import (
     THREADS,
     Places,
     anchor,
+    is_markdown,
     position,
 )
+from epigraph.retrieval.hits import Reader
 from epigraph.retrieval.stored_passages import stored_passages
 
 PEERS_SHOWN = 6
@@ -35,11 +39,12 @@ def snapshot_note(places: Places, source: NamedNode) -> str:
     """A Markdown note exactly as written, so that lines match; any other file as its passages."""
     store, node = places.reader.store, places.reader.node(source)
     content = store.value(node[EG.snapshot], EG.content)
-    if content is not None and not node[EG.path].lower().endswith(".txt"):
+    if content is not None and is_markdown(node[EG.path]):
         return str(content)
     passages = map(places.reader.in_context, stored_passages(store, source))
     return note(
-        node[EG.title], [f"{position(p)}: {plain(p[EG.text])}\n".lstrip(": ") for p in passages]
+        node[EG.title],
+        [f"{plain(position(p))}: {plain(p[EG.text])}\n".lstrip(": ") for p in passages],
     )
 
 
@@ -52,7 +57,7 @@ def atoms_note(places: Places, source: NamedNode) -> str:
         claims.sort(key=lambda memo: memo[EG.time])
     else:
         rows = reader.store.select("claims_of_source", source=source)
-        claims = [reader.node(row["claim"]) for row in rows]
+        claims = sorted((reader.node(row["claim"]) for row in rows), key=partial(_place, reader))
         original = link("the file", Path(reader.node(source)[EG.path]).as_uri())
         lines += [f"From {places.source(ATOMS, source)}, a snapshot of {original}.", ""]
     for claim in claims:
@@ -60,9 +65,14 @@ def atoms_note(places: Places, source: NamedNode) -> str:
     return note(places.title(source), lines if claims else [*lines, "No claims."])
 
 
+def _place(reader: Reader, claim: Node) -> tuple[int, int, int]:
+    passage = reader.node(claim[EG.passage])
+    return passage[EG.page] or 0, claim[EG.line] or 0, passage[EG.text].find(claim[EG.text][:12])
+
+
 def _atom(places: Places, claim: Node) -> Iterator[str]:
     reader = places.reader
-    where = position(reader.in_context(claim))
+    where = plain(position(reader.in_context(claim)))
     yield f"- {plain(statement_of(claim))} {f'({where}) ' if where else ''}{anchor(claim)}"
     peers: dict[str, list[str]] = defaultdict(list)
     for iri, joining in sorted(links_of(reader, claim.iri).items(), key=str):
@@ -73,9 +83,11 @@ def _atom(places: Places, claim: Node) -> Iterator[str]:
             peers[kind].append(link(places.title(source), target))
     for kind, links in sorted(peers.items()):
         yield f"    - {kind}: {', '.join(links[:PEERS_SHOWN])}"
-    for iri in reader.store.active_subjects(EG.side, claim.iri):
-        if all(map(_is_global, sides_of(reader, reader.node(iri)))):
+    for iri in reader.store.subjects(EG.side, claim.iri):
+        if iri in places.frictions:
             yield f"    - {link('Contested', places.to(ATOMS, FRICTIONS, iri))}"
+    for resolution in map(reader.node, claim.all(EG.overruledBy)):
+        yield f"    - {'Superseded' if resolution[EG.outcome] == 'supersede' else 'Rejected'}"
 
 
 def _is_global(claim: Node) -> bool:
@@ -84,16 +96,23 @@ def _is_global(claim: Node) -> bool:
 
 def friction_note(places: Places, iri: NamedNode) -> str:
     contradiction = places.reader.node(iri)
-    lines = [plain(contradiction[EG.reason]), ""]
-    for side in sides_of(places.reader, contradiction):
-        lines += [f"> {plain(statement_of(side))}", "", places.citation(FRICTIONS, side), ""]
-    lines += [
-        f"This is a proposal, with a score of {contradiction[EG.score]:.2f}. It closes when you "
-        "correct either note. If both claims can stand, dismiss it:",
-        "",
-        f"`epigraph retire {iri.value}`",
-    ]
-    return note("[FRICTION]", lines)
+    earlier, _ = sides_of(places.reader, contradiction)
+    command = f"epigraph resolve {iri.value}"
+    return note(
+        "[FRICTION]",
+        [
+            f"{plain(contradiction[EG.reason])}\n",
+            *table(places, FRICTIONS, Dispute(earlier, [contradiction])),
+            f"\nThis is a proposal, with a score of {contradiction[EG.score]:.2f}. It closes when "
+            "you correct either note, or settle it. The left claim is a, and the right one b.\n",
+            "```sh",
+            f"{command} keep --winner a",
+            f"{command} supersede --winner b",
+            f"{command} both",
+            f"{command} dismiss",
+            "```",
+        ],
+    )
 
 
 def thread_note(places: Places, iri: NamedNode) -> str:

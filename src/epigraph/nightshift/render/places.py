@@ -7,7 +7,7 @@ from pathlib import Path
 from pyoxigraph import NamedNode
 
 from epigraph.claims.author_links import vault_of
-from epigraph.claims.contradictions import sides_of
+from epigraph.claims.conflicts.listing import open_contradictions, sides_of
 from epigraph.kg.node import Node
 from epigraph.kg.vocabulary import EG, PROV, RDFS
 from epigraph.nightshift.render.folder import OutputFolder
@@ -40,6 +40,7 @@ class Places:
         self.reader = reader
         self.folder = folder
         self.vaults = {Path(row["path"]) for row in reader.store.select("vaults")}
+        self.frictions = {each.iri: each for each in open_contradictions(reader)}
         self._addresses: dict[tuple[str, str, NamedNode], str] = {}
 
     def name(self, section: str, iri: NamedNode) -> str:
@@ -58,25 +59,34 @@ class Places:
         return _MEMO_TITLE if source == MEMOS else str(self.reader.node(source)[EG.title])
 
     def source(self, here: str, source: NamedNode) -> str:
-        """A link to a source: its snapshot in our folder, and the user's own note in theirs."""
-        if source == MEMOS or not (node := self.reader.node(source)).active:
-            return plain(self.title(source))
-        if self.folder.is_own:
-            return link(node[EG.title], self.to(here, SOURCES, source))
-        path = Path(node[EG.path])
-        if not self.folder.root.is_relative_to(vault_of(path, self.vaults)):
-            return link(node[EG.title], path.as_uri())
-        return link(node[EG.title], address(os.path.relpath(path, self.folder.root / here)))
+        target = self._address_of(here, source)
+        return link(self.title(source), target) if target else plain(self.title(source))
 
     def citation(self, here: str, claim: Node) -> str:
         found = self.reader.in_context(claim)
         if claim[EG.source] is None:
             who = self.reader.node(claim[PROV.wasAttributedTo])[RDFS.label]
-            return f"remembered by {plain(who)} on {found[EG.time]:%Y-%m-%d}"
-        dated = f"{found[EG.time]:%Y-%m-%d}" if found[EG.timeOrigin] == EG.fromProperty else ""
-        return ", ".join(
-            filter(None, [self.source(here, claim[EG.source]), position(found), dated])
-        )
+            return f"Remembered by {plain(who)}, {found[EG.time]:%Y-%m-%d}"
+        label = ", ".join(filter(None, [self.title(claim[EG.source]), position(found)]))
+        target = self._address_of(here, claim[EG.source])
+        # Only a Markdown note's snapshot has the lines of its file.
+        if self.folder.is_own and not is_markdown(found[EG.path]):
+            target = Path(found[EG.path]).as_uri()
+        spot = f"#page={found[EG.page]}" if found[EG.page] else ""
+        spot = f"#L{found[EG.line]}" if found[EG.line] else spot
+        dated = f", {found[EG.time]:%Y-%m-%d}" if found[EG.timeOrigin] == EG.fromProperty else ""
+        return link(label, f"{target}{spot}") + dated
+
+    def _address_of(self, here: str, source: NamedNode) -> str | None:
+        """Its snapshot in our own folder, and the user's own note in theirs."""
+        if source == MEMOS or not (node := self.reader.node(source)).active:
+            return None
+        if self.folder.is_own:
+            return self.to(here, SOURCES, source)
+        path = Path(node[EG.path])
+        if not self.folder.root.is_relative_to(vault_of(path, self.vaults)):
+            return path.as_uri()
+        return address(os.path.relpath(path, self.folder.root / here))
 
     def _stem(self, section: str, iri: NamedNode) -> str:
         node = self.reader.node(iri)
@@ -95,9 +105,13 @@ class Places:
         return f"{node[PROV.endedAtTime].astimezone():%Y-%m-%d}"
 
 
+def is_markdown(path: str) -> bool:
+    return path.lower().endswith((".md", ".markdown"))
+
+
 def position(found: Node) -> str:
     if holds_records(found[EG.path]) and found[EG.record]:
-        return f"record {plain(found[EG.record])}"
+        return f"record {found[EG.record]}"
     if found[EG.page]:
         return f"page {found[EG.page]}"
     return f"line {found[EG.line]}" if found[EG.line] else ""

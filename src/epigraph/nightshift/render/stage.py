@@ -6,7 +6,6 @@ from pathlib import Path
 from pyoxigraph import NamedNode
 
 from epigraph.api.progress import report
-from epigraph.claims.contradictions import open_contradictions
 from epigraph.kg.history import active
 from epigraph.kg.store import Store
 from epigraph.kg.vocabulary import EG, PROV
@@ -39,10 +38,13 @@ def render(store: Store, folder: OutputFolder, shift: NamedNode) -> tuple[Path, 
     places = Places(Reader(store), folder)
     vaults = sorted(map(str, places.vaults))
     before = [row["shift"].value for row in store.select("shifts")[1:2]]
+    # A resolution or a mute can change the note of any claim that was ever contested.
+    informing = places.reader.node(shift).all(PROV.wasInformedBy)
+    decided = any(places.reader.node(each).is_a(EG.Resolving) for each in informing)
     in_step = before and folder.state == before + vaults and folder.is_complete(_TEXTS)
     state: list[str] = []
     try:
-        _update(places, _touched(places.reader, shift) if in_step else None)
+        _update(places, _touched(places.reader, shift, decided) if in_step else None)
         written = _write_briefing(places, shift)
         state = [shift.value, *vaults]
     finally:
@@ -75,14 +77,12 @@ def _update(places: Places, touched: set[NamedNode] | None) -> None:
     folder, store = places.folder, places.reader.store
     folder.begin(SECTIONS)
     wanted = {
-        FRICTIONS: [each.iri for each in open_contradictions(places.reader)],
+        FRICTIONS: list(places.frictions),
         THREADS: active(store, EG.Thread),
     }
     if folder.is_own:
         wanted[SOURCES] = active(store, EG.Source)
-        wanted[ATOMS] = wanted[SOURCES] + [MEMOS] * bool(
-            store.subjects(EG.timeOrigin, EG.fromClock)
-        )
+        wanted[ATOMS] = wanted[SOURCES] + [MEMOS] * bool(active(store, EG.Memo))
     for section, iris in wanted.items():
         for key in set(folder.keys(section)).difference(key_of(section, iri) for iri in iris):
             folder.drop(key)
@@ -98,7 +98,7 @@ def _update(places: Places, touched: set[NamedNode] | None) -> None:
         folder.write(key_of(section, iri), _TEXTS[section](places, iri))
 
 
-def _touched(reader: Reader, shift: NamedNode) -> set[NamedNode]:
+def _touched(reader: Reader, shift: NamedNode, decided: bool) -> set[NamedNode]:
     """The sources and threads whose notes show something that the shift's activities changed."""
     store, touched = reader.store, set[NamedNode]()
     for activity in reader.node(shift).all(PROV.wasInformedBy):
@@ -111,6 +111,8 @@ def _touched(reader: Reader, shift: NamedNode) -> set[NamedNode]:
                 for source in node.all(EG.snapshotOf):  # Its title may have changed.
                     rows = store.select("claims_of_source", source=source)
                     touched.update(store.value(row["claim"], EG.thread) for row in rows)
+    for _, _, side in store.facts(EG.side) if decided else ():
+        touched.add(reader.node(side.value)[EG.source] or MEMOS)
     return touched
 
 

@@ -1,0 +1,1 @@
+"""Contradictions in the graph: proposing, listing, resolving and muting them."""

@@ -1,0 +1,57 @@
+from epigraph.api.errors import UsageError
+from epigraph.api.operations import Scope
+from epigraph.api.results import MemosResult, RememberResult
+from epigraph.claims.memos import Memo
+from epigraph.claims.memos import remember as store_memo
+from epigraph.kg.history import active
+from epigraph.kg.vocabulary import EG, PROV, RDFS
+from epigraph.nightshift.ingest import pipeline
+from epigraph.nightshift.retiring import check_owner
+from epigraph.retrieval.entries import GLOBAL, entry_of, scope_of
+from epigraph.retrieval.hits import Reader
+from epigraph.service.callers import Call
+from epigraph.service.inputs import check_top_k, iri_in, time_in
+
+__all__ = ["correct", "memos", "remember"]
+
+
+def remember(call: Call, text: str, scope: Scope | None, said: str | None) -> RememberResult:
+    here = call.caller.project
+    if scope == "project" and here is None:
+        raise UsageError(f"{call.caller.cwd} is in no git repository. Use the scope `global`.")
+    project, time = None if scope == "global" else here, time_in(said) if said else None
+    return store_memo(call.memory, call.principal, Memo(text, project, here, time))
+
+
+def correct(call: Call, node_id: str, text: str) -> RememberResult:
+    store = call.memory.store
+    with pipeline(call.memory):
+        old = store.node(iri_in(node_id))
+        if not (old.is_a(EG.Memo) and old.active):
+            raise UsageError(f"{node_id} is not a current memo. `memos` lists them.")
+        check_owner(store, call.principal, old.iri)
+        project = store.value(old[EG.project], RDFS.label) if old[EG.project] else None
+        memo = Memo(text, project, call.caller.project, corrects=old.iri)
+        return store_memo(call.memory, call.principal, memo)
+
+
+def memos(call: Call, top_k: int | None) -> MemosResult:
+    check_top_k(top_k)
+    reader, scopes = Reader(call.memory.store), (GLOBAL, scope_of(call.caller.project))
+    seen = [
+        m for m in map(reader.node, active(reader.store, EG.Memo)) if entry_of(m).scope in scopes
+    ]
+    seen.sort(key=lambda memo: memo[EG.time], reverse=True)
+    return {
+        "memos": [
+            {
+                "id": memo.iri.value,
+                "text": memo[EG.text],
+                "time": memo[EG.time].isoformat(),
+                "by": reader.node(memo[PROV.wasAttributedTo])[RDFS.label],
+                "project": call.caller.project if memo[EG.project] else None,
+            }
+            for memo in seen[:top_k]
+        ],
+        "total": len(seen),
+    }

@@ -1,0 +1,62 @@
+"""The `sh` and `python` blocks of each page run in order, in a folder with the examples."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from platformdirs import user_cache_path
+from support import EPIGRAPH, ROOT
+
+from epigraph.api.settings import load_settings
+from epigraph.cli.reference import reference
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+RUNNERS = {"sh": ["sh", "-ec"], "python": [sys.executable, "-c"]}
+
+
+def blocks(page, languages):
+    found = re.findall(r"^```(\w+)\n(.*?)^```", page.read_text(), re.MULTILINE | re.DOTALL)
+    return [(language, code) for language, code in found if language in languages]
+
+
+@pytest.mark.parametrize("page", [p for p in PAGES if blocks(p, RUNNERS)], ids=lambda p: p.name)
+def test_commands_run(page, workspace, tmp_path):
+    shutil.copytree(ROOT / "examples", tmp_path / "examples")
+    environment = {
+        "EPIGRAPH_CACHE": str(user_cache_path("epigraph")),
+        "HF_HOME": str(Path.home() / ".cache" / "huggingface"),
+        **os.environ,
+        "PATH": f"{Path(EPIGRAPH).parent}{os.pathsep}{os.environ['PATH']}",
+        "EPIGRAPH_WORKSPACE": str(workspace.folder),
+        "HOME": str(tmp_path / "home"),
+        "XDG_CONFIG_HOME": str(tmp_path / "home"),
+    }
+    for language, code in blocks(page, RUNNERS):
+        done = subprocess.run(
+            [*RUNNERS[language], code], env=environment, capture_output=True, text=True
+        )
+        assert done.returncode == 0, f"{code}\n{done.stderr}"
+
+
+@pytest.mark.parametrize("settings", [code for page in PAGES for _, code in blocks(page, ["toml"])])
+def test_settings_load(settings, tmp_path):
+    defaults = load_settings(tmp_path)
+    (tmp_path / "settings.toml").write_text(settings)
+
+    assert load_settings(tmp_path) != defaults
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    prose = re.sub(r"`[^`]*`", "", page.read_text())
+    targets = re.findall(r"\]\((?!https?:)([^)#]+)", prose)
+
+    assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_the_reference_is_current():
+    assert (ROOT / "docs" / "reference.md").read_text() == reference(), "Run `make reference`."

@@ -1,0 +1,158 @@
+"""The two tools, through a real MCP client on stdio."""
+
+import asyncio
+import json
+import os
+import tomllib
+from contextlib import asynccontextmanager
+
+import pytest
+from mcp import ClientSession, StdioServerParameters
+from mcp.client.stdio import stdio_client
+from support import EPIGRAPH, ROOT, write
+
+from epigraph.cli.parser import parse
+from epigraph.mcp.replies import MAX_BYTES, fitted
+
+NOTES = {
+    "pump.md": "The pump runs for 20 minutes each hour.",
+    "log.md": "The pump runs for 45 minutes each hour.",
+}
+
+
+class Tools:
+    def __init__(self, session):
+        self.session = session
+
+    async def call(self, tool, **arguments):
+        reply = await self.session.call_tool(tool, arguments)
+        if reply.is_error:
+            return reply.content[0].text
+        assert json.loads(reply.content[0].text) == reply.structured_content
+        return reply.structured_content
+
+    def search(self, query, **arguments):
+        return self.call("graph_search", query=query, **arguments)
+
+    def analyze(self, action, **arguments):
+        return self.call("graph_analyze", action=action, **arguments)
+
+
+@asynccontextmanager
+async def connected(workspace, *options):
+    arguments = ["-w", str(workspace.folder), "mcp", *map(str, options)]
+    server = StdioServerParameters(command=EPIGRAPH, args=arguments, env=dict(os.environ))
+    async with stdio_client(server) as streams, ClientSession(*streams) as session:
+        await session.initialize()
+        yield Tools(session)
+
+
+def with_tools(workspace, scenario, *options):
+    async def run():
+        async with connected(workspace, *options) as tools:
+            await scenario(tools)
+
+    asyncio.run(run())
+
+
+def test_there_are_exactly_two_tools_and_they_explain_themselves(workspace):
+    async def scenario(tools):
+        listed = {tool.name: tool for tool in (await tools.session.list_tools()).tools}
+        assert {name: list(tool.input_schema["properties"]) for name, tool in listed.items()} == {
+            "graph_search": ["query", "mode", "top_k", "as_of"],
+            "graph_analyze": ["action", "query", "top_k", "node_id", "target", "params"],
+        }
+        assert all(len(tool.description) < 2048 for tool in listed.values())
+        actions = (await tools.analyze("help"))["actions"]
+        assert all(f"- {action}:" in listed["graph_analyze"].description for action in actions)
+        assert "target" in (await tools.analyze("help", query="night_shift"))["parameters"]
+        assert "params.scope" in await tools.analyze("remember")
+        assert "night_shift" in await tools.analyze("dance")
+        assert "cannot call forget" in await tools.analyze("forget", target="x")
+        assert "--allow" in await tools.analyze("night_shift", target=str(workspace.folder.parent))
+
+    with_tools(workspace, scenario)
+
+
+def test_an_agents_day(workspace, vault):
+    async def scenario(tools):
+        assert (await tools.analyze("night_shift", target=str(vault)))["contradictions"] == 1
+        (finding,) = (await tools.analyze("contradictions"))["findings"]
+        decided = await tools.analyze("resolve", node_id=finding["id"], params={"outcome": "both"})
+        assert decided["resolution"]["by"] == "tester"
+        memo = (await tools.analyze("remember", query="The filter is changed in spring."))["id"]
+        assert (await tools.search("when is the filter changed?"))["hits"][0]["id"] == memo
+        node = await tools.search(memo, mode="node")
+        assert ["tester"] in [facts.get("rdfs:label") for facts in node["provenance"].values()]
+        assert (await tools.search("ASK { ?m a eg:Memo }", mode="sparql"))["boolean"] is True
+        assert "read-only" in await tools.search("CLEAR ALL", mode="sparql")
+        corrected = await tools.analyze(
+            "correct", node_id=memo, query="The filter is changed in May."
+        )
+        assert [each["id"] for each in (await tools.analyze("memos"))["memos"]] == [corrected["id"]]
+        assert "truncated" in await tools.search("SELECT * { ?s ?p ?o }", mode="sparql")
+
+    with_tools(workspace, scenario, "--allow", write(vault, NOTES), "--agent", "tester")
+
+
+def test_the_agent_lends_its_model_through_ask_and_tell(workspace, vault):
+    async def scenario(tools):
+        (job,) = (await tools.analyze("night_shift", target=str(vault), params={"ask": True}))[
+            "jobs"
+        ]
+        assert (await tools.analyze("job", node_id=job["id"]))["jobs"] == [job]
+        asked = []
+        while job["state"] == "asking":
+            asked.append(job["question"]["user"])
+            (job,) = (
+                await tools.analyze("tell", node_id=job["question"]["ticket"], query="Pass.")
+            )["jobs"]
+        assert len(asked) == 3 and "20 minutes" in asked[-1] and "45 minutes" in asked[-1]
+        assert (job["result"]["claims"], job["result"]["models"][-1]) == (2, "ask-tell:mcp")
+        assert "reply was unusable" in job["result"]["unchecked"][0]
+
+    with_tools(workspace, scenario, "--allow", write(vault, NOTES))
+
+
+def test_two_servers_eight_searches_and_an_ingest_at_once_all_get_answers(workspace, vault):
+    async def command(*arguments):
+        line = [EPIGRAPH, "-w", workspace.folder, *arguments, "--json"]
+        process = await asyncio.create_subprocess_exec(*line, stdout=asyncio.subprocess.PIPE)
+        output, _ = await process.communicate()
+        assert process.returncode == 0
+        return json.loads(output)
+
+    async def agent():
+        async with connected(workspace) as tools:
+            return await tools.search("pump")
+
+    async def everyone():
+        searches = [agent(), agent(), *(command("search", "pump") for _ in range(8))]
+        return await asyncio.gather(command("ingest", vault), *searches)
+
+    workspace.ingest([write(vault, NOTES)])
+    workspace.stop()
+    write(vault, {f"{n}.md": f"Note {n} is about the garden." for n in range(50)})
+
+    ingested, *answers = asyncio.run(everyone())
+
+    assert ingested["added"] == 50
+    assert ["pump" in answer["hits"][0]["text"] for answer in answers] == [True] * 10
+
+
+def test_a_long_reply_is_shortened_and_says_so():
+    reply = fitted({"hits": [{"text": "word " * 200}] * 500, "notes": ["kept"]})
+
+    assert len(json.dumps(reply)) <= MAX_BYTES
+    assert (reply["hits"][0], reply["notes"]) == ({"text": "word " * 200}, ["kept"])
+    assert "shortened" in reply["truncated"]
+
+
+@pytest.mark.parametrize("file", sorted((ROOT / "mcp" / "clients").iterdir()), ids=lambda f: f.name)
+def test_each_client_config_starts_the_server(file):
+    (servers,) = (tomllib.loads if file.suffix == ".toml" else json.loads)(
+        file.read_text()
+    ).values()
+
+    assert servers["epigraph"]["command"] == "epigraph"
+    assert parse(servers["epigraph"]["args"]).operation.name == "mcp"
