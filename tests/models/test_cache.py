@@ -55,15 +55,14 @@ def test_model_that_the_hub_lacks_is_named_with_the_remedy(hub_without_models):
     assert str(error.value) == (
         "The reranker model nobody/nothing is not available: there is no such folder, and the "
         "model hub answered 404 (a name there has the form owner/model). To use a model that you "
-        'have in a folder, put reranker = "/path/to/folder" in the workspace\'s settings.toml, or '
-        "set EPIGRAPH_RERANKER."
+        'have in a folder, put reranker = "/path/to/folder" in the workspace\'s settings.toml.'
     )
 
 
 def test_being_offline_is_given_as_the_cause(monkeypatch):
     monkeypatch.setenv("HF_HUB_OFFLINE", "1")
 
-    with pytest.raises(ModelUnavailable, match=r"some/model .* could not be reached.*EPIGRAPH_NLI"):
+    with pytest.raises(ModelUnavailable, match=r"some/model .* could not be reached.*nli = "):
         Nli("some/model", print)
 
 

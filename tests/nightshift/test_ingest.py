@@ -10,11 +10,11 @@ from support import PERSON, hits, names, write
 from epigraph.api import progress
 from epigraph.api.errors import Cancelled, UsageError
 from epigraph.kg.history import active
-from epigraph.kg.vocabulary import EG, PROV
+from epigraph.kg.vocabulary import EG, PROV, RDF
 from epigraph.models.shelf import ENGLISH_EMBEDDER, MULTILINGUAL_EMBEDDER
 from epigraph.nightshift import ingest as ingesting
 from epigraph.nightshift.retiring import retire
-from epigraph.nightshift.scout import stage
+from epigraph.nightshift.scout import recording, stage
 
 NOTES = {
     "bees.md": "# Bees\n\nThe hive swarmed in May.\n\n## Honey\n\nWe took twelve jars of honey.\n",
@@ -250,3 +250,21 @@ def test_the_english_embedder_is_not_given_text_that_it_cannot_read(filled, vaul
     assert embedded == []
     assert result["unchecked"][0].startswith("1 of the passages are not in English")
     assert names(hits(filled, "数据库", "hybrid")) == ["zh.md"]
+
+
+def test_a_large_file_goes_in_by_parts_and_resumes(memory, vault, monkeypatch):
+    def cancel_half_way(doing, done, total):
+        if doing == "Reading a large file" and done == 6:
+            raise Cancelled
+
+    monkeypatch.setattr(recording, "PASSAGES_AT_ONCE", 3)
+    write(vault, {"log.jsonl": "".join(f'{{"text": "Entry {n % 8}."}}\n' for n in range(10))})
+    token = progress.listener.set(cancel_half_way)
+    with pytest.raises(Cancelled):
+        ingest(memory, vault)
+    progress.listener.reset(token)
+    assert len(active(memory.store, EG.Passage)) == 6
+
+    assert ingest(memory, vault) == [0, 1, 0, 0]
+    assert sorted(hit["line"] for hit in hits(memory, "entry", top_k=20)) == list(range(1, 11))
+    assert len(memory.store.subjects(RDF.type, EG.Passage)) == 10

@@ -1,3 +1,4 @@
+import json
 import shutil
 from collections import Counter
 from pathlib import Path
@@ -9,6 +10,8 @@ from support import EXAMPLE_VAULT, PERSON, claims, contents, findings, shift, wr
 from epigraph.claims.linking import links_of
 from epigraph.kg.history import active
 from epigraph.kg.vocabulary import EG, PROV, RDFS, SKOS
+from epigraph.models.language.budget import Budgeted
+from epigraph.models.language.protocol import Reply
 from epigraph.nightshift import cartograph, catalog, critique
 from epigraph.nightshift.ingest import ingest
 from epigraph.nightshift.retiring import retire
@@ -224,7 +227,7 @@ def test_claims_in_other_languages_are_said_to_be_unchecked(memory, vault):
 
 
 class Scripted:
-    """A language model that quotes the first pump sentence it is shown, and rejects each finding."""
+    """A language model that quotes each pump sentence it is shown, and rejects each finding."""
 
     name = "scripted"
 
@@ -232,9 +235,8 @@ class Scripted:
         quotes = [text.strip() for text in CLASH.values() if text.strip() in prompt.user]
         if len(quotes) == 2:
             return Reply('{"reason": "They may be two pumps.", "conflict": false}')
-        return Reply(
-            json.dumps([{"quote": q, "statement": q.replace("runs", "operates")} for q in quotes])
-        )
+        found = [{"quote": each, "statement": each.replace("runs", "operates")} for each in quotes]
+        return Reply(json.dumps({"claims": found}))
 
 
 def test_a_language_model_makes_claims_and_judges_findings_within_its_budget(memory, vault):

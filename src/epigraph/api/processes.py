@@ -1,6 +1,8 @@
 """For child processes that must not outlive the service."""
 
 import os
+import resource
+import sys
 import threading
 import time
 
@@ -15,3 +17,11 @@ def exit_with_parent() -> None:
         os._exit(1)
 
     threading.Thread(target=watch, daemon=True).start()
+
+
+def limit_memory(size: int) -> None:
+    """Make this process's allocations fail beyond that many bytes. macOS has no such limit."""
+    if sys.platform == "linux":
+        _, ceiling = resource.getrlimit(resource.RLIMIT_DATA)
+        size = size if ceiling == resource.RLIM_INFINITY else min(size, ceiling)
+        resource.setrlimit(resource.RLIMIT_DATA, (size, size))

@@ -77,6 +77,5 @@ def _export_in_child(role: Role, source: str, export: Path) -> None:
     cause = last_line if child.returncode == 2 else f"its export ended with {child.returncode}"
     raise ModelUnavailable(
         f"The {role} model {source} is not available: {cause.rstrip('.')}. To use a model that "
-        f'you have in a folder, put {role} = "/path/to/folder" in the workspace\'s settings.toml, '
-        f"or set EPIGRAPH_{role.upper()}."
+        f'you have in a folder, put {role} = "/path/to/folder" in the workspace\'s settings.toml.'
     )

@@ -20,12 +20,16 @@ def content_of(passage: Passage, title: str | None) -> dict[NamedNode, Value | N
         EG.layout: passage.layout,
         EG.page: passage.page,
         EG.heading: "\n".join(passage.headings) or None,
-        EG.title: record.title if passage.record else title,
+        EG.title: title_of(passage, title),
         EG.record: record.id,
         EG.speaker: record.speaker,
         EG.time: record.time,
         EG.timeOrigin: EG.fromProperty if record.time else None,
     }
+
+
+def title_of(passage: Passage, file_title: str | None) -> str | None:
+    return passage.record.title if passage.record else file_title
 
 
 def passage_from(node: Node, in_records: bool) -> Passage:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from os.path import splitext
 from pkgutil import resolve_name
 
+from epigraph.sources.apart import read_apart
 from epigraph.sources.document import Document
 from epigraph.sources.limits import MAX_FILE_BYTES, MAX_NOTE_BYTES
 
@@ -15,9 +16,14 @@ class Format:
 
     reader: str
     max_bytes: int
+    # Native code on a hostile file can crash, hang or fill the memory.
+    apart: bool = False
 
     def read(self, data: bytes) -> Document:
-        reader: Callable[[bytes], Document] = resolve_name(f"{__package__}.{self.reader}")
+        name = f"{__package__}.{self.reader}"
+        if self.apart:
+            return read_apart(name, data)
+        reader: Callable[[bytes], Document] = resolve_name(name)
         return reader(data)
 
 
@@ -29,7 +35,7 @@ FORMATS = {
     ".markdown": _MARKDOWN,
     ".txt": Format("plain:read_plain", MAX_NOTE_BYTES),
     ".jsonl": Format("jsonl:read_jsonl", MAX_FILE_BYTES),
-    ".pdf": Format("papers.pdf:read_pdf", MAX_FILE_BYTES),
+    ".pdf": Format("papers.pdf:read_pdf", MAX_FILE_BYTES, apart=True),
     ".html": _HTML,
     ".htm": _HTML,
     ".docx": Format("papers.docx:read_docx", MAX_FILE_BYTES),

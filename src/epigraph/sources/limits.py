@@ -13,6 +13,8 @@ MAX_FRONT_MATTER_CHARACTERS = 256 * 1024
 MAX_NESTING = 50  # lists and quotes in Markdown; collections in YAML and JSON
 MAX_MARKDOWN_ELEMENTS = 500_000  # the parser's tokens: a list item takes five
 MAX_MARKDOWN_MARKS = 250_000  # brackets, asterisks and the like, outside code blocks
+MAX_PDF_SECONDS = 600
+MAX_PDF_MEMORY = 2048 * MEGABYTE
 
 TOO_DEEP = f"is nested more than {MAX_NESTING} levels deep; flatten it"
 TOO_LONG = f"is longer than {MAX_LINE_LENGTH // MEGABYTE} MB; split it"

@@ -1,4 +1,3 @@
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
 import pytest
@@ -6,9 +5,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from sources.papers.typesetter import PICTURE, Text, lines, pdf, wrapped
 
+from epigraph.sources import limits
 from epigraph.sources.document import Kind, TimeOrigin, Unreadable
 from epigraph.sources.papers import pdf as reader
 from epigraph.sources.papers.pdf import read_pdf
+from epigraph.sources.read import read
 
 RIVERS = (
     "Rivers carry silt from the hills down to the plain, where the slower water lets it settle "
@@ -330,13 +331,18 @@ def test_a_file_past_a_limit_is_refused(monkeypatch, limit):
         read_pdf(pdf(wrapped(RIVERS), wrapped(TIDES)))
 
 
-def test_threads_can_read_at_once():
-    files = [pdf(wrapped(RIVERS)), pdf(wrapped(TIDES))] * 20
+def test_a_pdf_is_read_in_a_process_whose_limits_cost_only_that_file(monkeypatch):
+    data = pdf(wrapped(RIVERS))
+    assert [block.text for block in read("a.pdf", data).blocks] == [RIVERS]
+    with pytest.raises(Unreadable, match="is not a PDF"):
+        read("a.pdf", b"plain words")
 
-    with ThreadPoolExecutor(8) as pool:
-        read = [document.blocks[0].text for document in pool.map(read_pdf, files)]
-
-    assert read == [RIVERS, TIDES] * 20
+    monkeypatch.setattr(limits, "MAX_PDF_MEMORY", limits.MEGABYTE)
+    with pytest.raises(Unreadable, match="crashed or needed over 1 MB"):
+        read("a.pdf", data + bytes(20 * limits.MEGABYTE))
+    monkeypatch.setattr(limits, "MAX_PDF_SECONDS", 0.001)
+    with pytest.raises(Unreadable, match="took over"):
+        read("a.pdf", data)
 
 
 @settings(derandomize=True, deadline=None, max_examples=60)

@@ -15,14 +15,12 @@ from epigraph.kg.vocabulary import EG, RDF
 from epigraph.nightshift.scout.fingerprints import fingerprint, hash_of
 from epigraph.nightshift.scout.moves import find_moves, record_moves
 from epigraph.nightshift.scout.papers import Bibliographies
-from epigraph.nightshift.scout.recording import Reading, record
+from epigraph.nightshift.scout.recording import Reading, Recorder
 from epigraph.nightshift.scout.survey import survey
 from epigraph.retrieval.memory import Memory
 from epigraph.sources.document import Unreadable
 from epigraph.sources.passages import passages_of
 from epigraph.sources.read import is_own_output, load, read
-
-PASSAGES_AT_ONCE = 2000
 
 
 class Scout:
@@ -54,17 +52,13 @@ class Scout:
         if changed:
             self._memory.graph.hermit.start()
         self._record_folders_and_losses()
-        batch: list[Reading] = []
-        size = 0
+        recorder = Recorder(self._memory.graph, self._principal)
         for done, path in enumerate(changed):
             report("Reading files", done, len(changed))
             if reading := self._read(path):
-                batch.append(reading)
-                size += len(reading.passages)
-            if size >= PASSAGES_AT_ONCE:
-                self._commit(batch)
-                batch, size = [], 0
-        self._commit(batch)
+                recorder.add(reading)
+                self.result["updated" if reading.source else "added"] += 1
+        recorder.commit()
         self._report_problems(current)
         return self.result
 
@@ -124,16 +118,6 @@ class Scout:
                 self._sources.get(path),
             )
         return None
-
-    def _commit(self, batch: list[Reading]) -> None:
-        if not batch:
-            return
-        change = Change(EG.Scouting, self._principal)
-        for reading in batch:
-            record(self._store, change, reading)
-        self._memory.graph.commit(change)
-        for reading in batch:
-            self.result["updated" if reading.source else "added"] += 1
 
     def _report_problems(self, current: dict[Path, str]) -> None:
         """A note with a bad property has lost no text; any other file with a problem has."""

@@ -2,7 +2,6 @@
 
 import io
 import json
-import resource
 import sys
 from typing import Any
 
@@ -10,7 +9,7 @@ import pyoxigraph
 from pyoxigraph import QueryResultsFormat, QueryTriples, RdfFormat, Variable
 
 from epigraph.api.errors import UsageError
-from epigraph.api.processes import exit_with_parent
+from epigraph.api.processes import exit_with_parent, limit_memory
 from epigraph.kg.store import DATA, ONTOLOGY
 from epigraph.kg.vocabulary import PREFIXES
 from epigraph.service.sparql.guard import check_query
@@ -50,8 +49,7 @@ def _term(written: str) -> Any:
 
 def main() -> None:
     exit_with_parent()
-    if sys.platform == "linux":  # macOS does not enforce this limit.
-        resource.setrlimit(resource.RLIMIT_DATA, (MAX_MEMORY_MB << 20, MAX_MEMORY_MB << 20))
+    limit_memory(MAX_MEMORY_MB << 20)
     try:
         output = answer(sys.argv[1], **json.load(sys.stdin))
     except (UsageError, RuntimeError, ValueError) as error:

@@ -1,7 +1,6 @@
 """Reads a PDF's text in reading order, with page numbers and metadata."""
 
 import re
-import threading
 from contextlib import closing
 from datetime import datetime
 from itertools import groupby
@@ -28,18 +27,17 @@ _MIN_GARBLED_GLYPHS = 20
 _MIN_GARBLED_SHARE = 0.2
 _LONGEST_STAMP = 200
 
-# PDFium has global state, so every call is made under this lock, closing included. Its objects
-# are closed here rather than left to the garbage collector, which runs on any thread.
-_PDFIUM = threading.Lock()
-
 _NO_TEXT = f"little or no text was found on {{}}; if scanned, {_OCR}"
 _GARBLED = f"a font on {{}} does not say which characters it draws; {_OCR}"
 _BROKEN = "{} could not be read; get a fresh copy of the file"
 
 
 def read_pdf(data: bytes) -> Document:
-    """Read paragraphs and headings. Pages that gave no text are named in `problems`."""
-    with _PDFIUM, closing(_open(data)) as pdf:
+    """Read paragraphs and headings. Pages that gave no text are named in `problems`.
+
+    PDFium is not thread-safe; `formats` runs this in a process of its own.
+    """
+    with closing(_open(data)) as pdf:
         pages, troubles = _read_pages(pdf)
         title, author, created = (_field(pdf, key) for key in ("Title", "Author", "CreationDate"))
     problems = tuple(trouble.format(_page_list(numbers)) for trouble, numbers in troubles.items())
