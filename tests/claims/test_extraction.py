@@ -21,6 +21,7 @@ def statements(text, title="Notes", kind=Kind.PROSE, **where):
         "If the disk is full, writes fail.",
         "It is safe to restart the server.",
         "I prefer tabs.",
+        "Options you set are saved.",
         "网关可以缓存三天的数据。",
         "ゲートウェイは三日分のデータを保存します。",
         "Das Gateway speichert die Messwerte drei Tage lang.",
@@ -42,6 +43,11 @@ def test_an_assertion_that_stands_alone_is_kept_as_it_is(text):
         "The options are:",
         "The following table lists the limits.",
         "Best practices",
+        "A deal is a deal.",
+        "Example: the call returns nothing.",
+        "Options you can set in the panel.",
+        "How the gateway keeps its data safe.",
+        "In the panel, to the left of the list, click Save.",
         "A list of common errors.",
         "$a^2 + b^2 = c^2$ holds.",
         "网关可以缓存多久？",
@@ -77,11 +83,25 @@ def test_a_numbered_item_is_a_claim_unless_it_is_a_step():
         ("It runs on a battery.", "Gateway runs on a battery."),
         ("Sends a reading every minute.", "Gateway sends a reading every minute."),
         ("This device has no screen.", "Gateway: This device has no screen."),
+        ("Problems: nothing is logged.", "Gateway: Problems: nothing is logged."),
         ("它可以缓存三天的数据。", "Gateway: 它可以缓存三天的数据。"),
     ],
 )
 def test_a_sentence_that_leans_on_its_context_is_made_to_stand_alone(text, statement):
     assert statements(text, title="Gateway")[-1] == statement
+
+
+@pytest.mark.parametrize(
+    ("text", "standing"),
+    [
+        ("The launch is on ~~Monday~~ Friday.", ["The launch is on Friday."]),
+        ("The launch is on Friday ~~at noon~~.", ["The launch is on Friday."]),
+        ("~~The disk is full. The fan is loud.~~ The cache is small.", ["The cache is small."]),
+        ("~~The disk is full.~~", []),
+    ],
+)
+def test_struck_text_is_withdrawn(text, standing):
+    assert statements(text) == standing
 
 
 def test_the_nearest_heading_is_preferred_to_the_title():
@@ -128,7 +148,7 @@ def test_the_claims_of_a_record_stay_on_its_line():
 
 
 PIECES = ["It", "This", "They", "is", "are", "the", "cache", "Open", "However,", "If", "not"]
-PIECES += [".", ",", ":", "?", "\n", "'s", "数据", "。", "—", "Its", "returns"]
+PIECES += [".", ",", ":", "?", "\n", "'s", "数据", "。", "—", "Its", "returns", "~~a~~"]
 TEXTS = st.text() | st.lists(st.sampled_from(PIECES)).map(" ".join)
 
 

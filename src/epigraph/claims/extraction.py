@@ -37,6 +37,7 @@ _LONGEST_CLAIM = 600  # characters
 _CLOSERS = "\"'”’»)]」』）*_ "
 _FULL_STOPS = tuple(".!。！।۔")
 _QUESTION_OR_LEAD_IN = (*"?？؟:：,，…", "...")
+_STRUCK = re.compile(r"~~(?=[^\s~]).+?(?<=[^\s~])~~", re.DOTALL)
 _FORMULA_MARK = re.compile(r"[=\\{}^_|<>$]")
 
 _UNSPACED = re.compile(r"[぀-ヿ㐀-鿿฀-๿]")  # Japanese, Chinese and Thai put no space between words
@@ -56,7 +57,8 @@ _CONNECTIVE = re.compile(
 _SIGNPOST = re.compile(
     r"\b(?:the following|as follows|(?:see|shown|listed|described) (?:below|above))\b"
     r"|\bpp\. \d|^in proceedings of\b"
-    r"|^(?:here(?: is| are|['’]s)|let['’]s|let us|thanks?|hey|hi|hello|wow)\b"
+    r"|^(?:here(?: is| are|['’]s)|let['’]s|let us|thanks?|hey|hi|hello|wow|how)\b"
+    r"|^(?:examples?|e\.g\.|question|objection|todo)\s?[:—]"
     r"|\bthis (?:page|guide|section|article|post|tutorial),? "
     r"(?:you|we|I|will|explains|describes|lists|shows|covers)\b",
     re.IGNORECASE,
@@ -72,6 +74,9 @@ _POINTER = re.compile(
     r"(?:this|that|these|those|such|both(?= are| have| of)|the (?:former|latter))\b"
     r"(?! (?:morning|afternoon|evening|week|month|year|quarter)\b)",
     re.IGNORECASE,
+)
+_BARE_LABEL = re.compile(
+    r"(?:problem|issue|pro|con|advantage|disadvantage|downside|benefit|solution)s?: ", re.IGNORECASE
 )
 _FIRST_PERSON = re.compile(r"\b(?:I|[Mm]y|me|[Ww]e|[Oo]ur)\b|我|私")
 
@@ -91,9 +96,13 @@ def claims_in(blocks: Sequence[Block], title: str) -> list[Sentence]:
             continue
         topic = _topic_of(block, title)
         speaker = block.record.speaker if block.record else None
-        for start, end in sentence_spans(block.text):
-            text = " ".join(block.text[start:end].split())
-            statement = _statement_of(text, _Context(previous, topic, speaker))
+        # Struck text is withdrawn. Blanks in its place keep the offsets true.
+        standing = _STRUCK.sub(lambda struck: " " * len(struck[0]), block.text)
+        for start, end in sentence_spans(standing):
+            text, meant = (" ".join(each[start:end].split()) for each in (block.text, standing))
+            if meant != text:
+                meant = re.sub(r" (?=[.,;!?](?: |$))", "", meant)
+            statement = _statement_of(meant, _Context(previous, topic, speaker))
             previous = statement or ""
             if statement:
                 claims.append(Sentence(text, statement, _line_at(block, start)))
@@ -144,7 +153,7 @@ def _english_statement(text: str, finished: bool, context: _Context) -> str | No
     if connective := _CONNECTIVE.match(text):
         text = _capitalised(text[connective.end() :])
     words = english.words_of(text)
-    if len(words) < 3 or _SIGNPOST.search(text):
+    if len(words) < 3 or _SIGNPOST.search(text) or _is_tautology(words):
         return None
     if english.is_question(words) or english.is_instruction(words):
         return None
@@ -157,7 +166,13 @@ def _english_statement(text: str, finished: bool, context: _Context) -> str | No
         return _without_pronoun(pronoun, context)
     if _POINTER.match(text):
         return _without_pointer(text, words, context)
-    return text
+    return _under_topic(text, context) if _BARE_LABEL.match(text) else text
+
+
+def _is_tautology(words: Sequence[str]) -> bool:
+    """As in "A deal is a deal"."""
+    meaningful = [word for word in words if word not in english.FUNCTION_WORDS]
+    return len(meaningful) > 1 and len(set(meaningful)) == 1
 
 
 def _with_subject(text: str, context: _Context) -> str | None:

@@ -203,6 +203,9 @@ def is_clause(words: Sequence[str], *, punctuated: bool) -> bool:
     """Whether there is a subject and a verb. Without a full stop, the verb must be unmistakable."""
     if words[0] == "not" and words[1] not in DETERMINERS | {"only", "everyone", "everything"}:
         return False
+    if _looks_plural(words[0]) and words[0] not in FUNCTION_WORDS and words[1] in ("you", "we"):
+        # "Options you can set" has no verb of its own, as "Options you set are saved" has.
+        return words[0] in ("perhaps", "nowadays") or verb_index(words[3:]) is not None
     index = verb_index(words)
     if punctuated:
         # An unsure verb in last place is more often a noun: "A list of common errors."
@@ -245,10 +248,10 @@ def is_question(words: Sequence[str]) -> bool:
 
 
 def main_clause_start(words: Sequence[str]) -> int:
-    """Skip a label ("Linux:") and an opening phrase ("On older kernels,")."""
+    """Skip a label ("Linux:") and opening phrases ("On older kernels,")."""
     start = next((at + 1 for at, word in enumerate(words[:4]) if word in (":", "—")), 0)
-    if start < len(words) and words[start] in _OPENS_A_PHRASE and "," in words[start:]:
-        return words.index(",", start) + 1
+    while start < len(words) and words[start] in _OPENS_A_PHRASE and "," in words[start:]:
+        start = words.index(",", start) + 1
     return start
 
 
