@@ -1,10 +1,11 @@
 import json
+import shutil
 import subprocess
 from contextlib import closing
 
 import pytest
 from hypothesis import settings
-from support import EPIGRAPH
+from support import EPIGRAPH, EXAMPLE_VAULT
 
 from epigraph import Workspace
 from epigraph.api.settings import Settings
@@ -62,6 +63,11 @@ def memory(open_memory):
 def vault(tmp_path):
     (tmp_path / "vault").mkdir()
     return tmp_path / "vault"
+
+
+@pytest.fixture
+def example(vault):
+    return shutil.copytree(EXAMPLE_VAULT, vault, dirs_exist_ok=True)
 
 
 @pytest.fixture

@@ -1,4 +1,5 @@
 import os
+import subprocess
 from pathlib import Path
 
 import pytest
@@ -100,3 +101,47 @@ def test_memos_are_listed_corrected_and_retired_by_id(workspace):
     assert [(m["id"], m["text"]) for m in workspace.memos()["memos"]] == [(corrected["id"], NEW)]
     assert workspace.retire(corrected["id"]) == {"retired": 1}
     assert workspace.memos()["total"] == 0
+
+
+def test_a_claim_is_overruled_only_while_its_winner_stands(workspace, vault, finding):
+    workspace.resolve(finding["id"], "keep", winner="b")
+
+    Path(finding["b"]["source"]).unlink()
+
+    assert workspace.shift(write(vault, {"c.md": OLD.replace("20", "55")}))["contradictions"] == 1
+
+
+def test_a_projects_decision_leaves_the_global_contradiction_open(
+    workspace, finding, tmp_path, monkeypatch
+):
+    subprocess.run(["git", "init", "-q", tmp_path / "app"], check=True)
+    monkeypatch.chdir(tmp_path / "app")
+    memo = workspace.remember(OLD.replace("20", "55"))["id"]
+    local = next(f for f in workspace.contradictions()["findings"] if f["b"]["id"] == memo)
+
+    workspace.resolve(local["id"], "keep", winner="b")
+
+    monkeypatch.chdir(tmp_path)
+    assert workspace.contradictions()["findings"] == [finding]
+    with pytest.raises(UsageError, match="another project"):
+        workspace.reopen(local["id"])
+
+
+def test_a_copy_in_a_muted_folder_does_not_hide_a_real_conflict(workspace, vault, finding):
+    workspace.shift(write(vault, {"final.md": NEW}))
+
+    workspace.mute(vault / "drafts")
+
+    assert workspace.contradictions()["total"] == 1
+
+
+def test_correcting_a_notes_date_judges_its_claims_again(workspace, vault):
+    def dated(year, employer):
+        return f"---\ndate: {year}-02-01\n---\nAna works at {employer}."
+
+    workspace.shift(write(vault, {"a.md": dated(2019, "Acme"), "b.md": dated(2022, "Birch")}))
+    workspace.shift(write(vault, {"a.md": dated(2025, "Acme")}))
+
+    assert [f["b"]["text"] for f in workspace.contradictions()["findings"]] == [
+        "Ana works at Acme."
+    ]

@@ -45,12 +45,12 @@ def test_json_results_have_the_promised_fields(cli, vault, tmp_path):
 
 
 def test_output_for_a_person_shows_text_as_it_is(cli, vault):
-    write(vault, {**NOTES, "odd\x1b[31m.md": "Zebras are [bold]striped[/bold] :smile: animals."})
+    write(vault, {**NOTES, "odd\x9b31m.md": "Zebras are [bold]striped[/bold] :smile: animals."})
 
     assert "Contradictions To Resolve" in cli("shift", vault)
     shown = cli("search", "zebras", "--top-k", 1)
-    assert "[bold]striped[/bold] :smile:" in shown and "\x1b" not in shown
-    assert "is contested, against" in cli("search", "pump")
+    assert "[bold]striped[/bold] :smile:" in shown and "\x9b" not in shown
+    assert "is contested by" in cli("search", "pump")
     finding = cli("contradictions", "--json")["findings"][0]["id"]
     assert "vault/pump.md:1" in cli("contradictions")
     assert "eg:reason" in cli("node", finding)

@@ -69,3 +69,62 @@ def test_a_memo_is_forgotten_with_its_corrections_and_nothing_else(workspace):
 
     assert traces(workspace.folder, "quorvex") == []
     assert [hit["id"] for hit in workspace.search("key code")["hits"]] == [kept]
+
+
+@pytest.fixture
+def note(workspace, vault):
+    workspace.shift(
+        write(vault, {**SECRET, "a.md": "The pump is loud.", "b.md": "The tank is full."})
+    )
+    return vault / "Quorvex plan.md"
+
+
+def test_a_notes_earlier_names_are_forgotten_with_it(workspace, vault, note):
+    renamed = note.rename(vault / "plan.md")
+    workspace.shift(vault)
+
+    workspace.forget(str(renamed), yes=True)
+
+    assert traces(workspace.folder, "quorvex") == []
+
+
+def test_a_forgotten_file_stays_out_when_it_or_its_vault_moves(workspace, vault, note):
+    workspace.forget(str(note), yes=True)
+    moved = vault.rename(vault.with_name("moved"))
+    shutil.copy(moved / note.name, moved / "copy.md")
+    write(moved, {note.name: "Edited since, at Quorvex Mill."})
+
+    result = workspace.ingest([moved])
+
+    assert (result["added"], len(result["warnings"])) == (0, 2)
+
+
+def test_what_forget_cannot_reach_is_named_and_cleaned_later(workspace, vault, note, tmp_path):
+    out = tmp_path / "out"
+    workspace.shift(
+        write(vault, {"c.md": "The gateway at Quorvex Mill is not on the roof."}), out=out
+    )
+    (vault / "c.md").unlink()
+    (atoms,) = (workspace.folder / "rendered" / "2-atoms").glob("Quorvex*")
+    atoms.write_text(atoms.read_text() + "My remark.")
+    out.rename(tmp_path / "unmounted")
+
+    result = workspace.forget(str(vault), yes=True)
+
+    assert sorted(each["path"] for each in result["skipped"]) == [str(out), str(atoms)]
+    (tmp_path / "unmounted").rename(out)
+    workspace.shift(vault, out=out)
+    assert traces(out, "quorvex") == []
+
+
+def test_forgetting_one_thing_keeps_the_history_of_others(workspace, vault):
+    workspace.ingest([write(vault, {"2019-01-01.md": "The office is in Leeds.", "a.md": "Hello."})])
+    (vault / "2019-01-01.md").unlink()
+    workspace.ingest([vault])
+
+    workspace.forget(str(vault / "a.md"), yes=True)
+
+    assert (
+        workspace.search("office", as_of="2020-01-01")["hits"][0]["text"]
+        == "The office is in Leeds."
+    )

@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 import pytest
+from sources.papers.typesetter import pdf, wrapped
 from support import PERSON, hits, names, write
 
 from epigraph.api import progress
@@ -113,7 +114,9 @@ def test_odd_and_similar_names_stay_separate_sources(memory, vault, tmp_path):
     other = write(tmp_path / "other", {"to do.md": "The same words."})
 
     assert ingest(memory, vault, other) == [8, 0, 0, 0]
-    assert sorted(names(hits(memory, "same words"))) == sorted([*odd, "to do.md"])
+    (shown,) = hits(memory, "same words")
+    found = [shown["source"], *shown["also_in"]]
+    assert sorted(Path(path).name for path in found) == sorted([*odd, "to do.md"])
 
 
 def test_a_moved_vault_keeps_its_sources_and_is_not_embedded_again(filled, vault, embedded):
@@ -268,3 +271,36 @@ def test_a_large_file_goes_in_by_parts_and_resumes(memory, vault, monkeypatch):
     assert ingest(memory, vault) == [0, 1, 0, 0]
     assert sorted(hit["line"] for hit in hits(memory, "entry", top_k=20)) == list(range(1, 11))
     assert len(memory.store.subjects(RDF.type, EG.Passage)) == 10
+
+
+def test_what_is_not_read_or_only_partly_understood_is_a_warning(memory, vault):
+    write(
+        vault,
+        {"a.jsonl": '{"text": "Wolves howl.", "time": "yesterday"}', "b.epub": "", "c.png": ""},
+    )
+
+    result = ingesting.ingest(memory, PERSON, [vault])
+
+    assert (result["added"], result["skipped"]) == (1, [])
+    assert [each["reason"].split(";")[0][:30] for each in result["warnings"]] == [
+        "1 of its documents (.epub) wer",
+        'line 1: the time "yesterday" i',
+    ]
+
+
+def test_a_paper_takes_its_title_and_year_from_a_bibliography(memory, vault):
+    paper = pdf(
+        wrapped("The first page is about tides."), wrapped("Deltas grow where rivers slow.")
+    )
+    entry = "@book{silt, title = {On Silt}, author = {River Survey}, year = 1830}"
+    ingest(memory, write(vault, {"papers/silt.pdf": paper}))
+
+    assert ingest(memory, write(vault, {"library.bib": entry})) == [0, 1, 0, 0]
+
+    best = hits(memory, "deltas")[0]
+    assert (best["title"], best["time"][:4], best["page"], best["line"]) == (
+        "On Silt",
+        "1830",
+        2,
+        None,
+    )

@@ -7,21 +7,18 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
-from support import EXAMPLE_VAULT, PERSON, contents, shift, write
+from support import PERSON, contents, shift, write
 
-from epigraph.api.errors import UsageError
+from epigraph.api import progress
+from epigraph.api.errors import Cancelled, UsageError
 from epigraph.nightshift.ingest import ingest
+from epigraph.nightshift.render.folder import OutputFolder
 from epigraph.nightshift.render.markup import file_name, plain
 
 CLASH = {
     "50% #1 (pump).md": "The pump runs for 20 minutes each hour.\n",
     "sub/log.md": "\n\nThe pump runs for 45 minutes each hour.\n",
 }
-
-
-@pytest.fixture
-def example(vault):
-    return Path(shutil.copytree(EXAMPLE_VAULT, vault, dirs_exist_ok=True))
 
 
 def links_in(folder):
@@ -144,3 +141,48 @@ def test_any_text_gives_a_name_that_stays_in_its_folder(text):
 
     assert Path("folder", name).parent == Path("folder") and not name.startswith(".")
     assert 0 < len(name.encode()) < 200
+
+
+def test_a_shift_killed_while_writing_notes_is_made_good_by_the_next(memory, example, monkeypatch):
+    def die_half_way(doing, done, total):
+        if doing == "Writing notes" and done == total // 2:
+            monkeypatch.setattr(OutputFolder, "save", lambda folder: None)
+            raise Cancelled
+
+    token = progress.listener.set(die_half_way)
+    with pytest.raises(Cancelled):
+        shift(memory, example)
+    progress.listener.reset(token)
+    monkeypatch.undo()
+
+    result = shift(memory, example)
+
+    assert "25 new sources" in result["text"] and result["warnings"] == []
+    assert len(list((memory.folder / "rendered" / "sources").rglob("*.md"))) == 25
+
+
+def test_a_folder_inside_a_vault_quotes_no_file_from_outside_it(memory, vault, tmp_path):
+    ingest(memory, PERSON, [write(tmp_path / "diary", {"private.md": CLASH["sub/log.md"]})])
+    write(vault, {"pump.md": "The pump runs for 20 minutes each hour."})
+
+    result = shift(memory, vault, vault / "Epigraph")
+
+    assert result["contradictions"] == 1
+    assert "lists 1 with files outside this vault" in result["text"]
+    assert not any(b"45 minutes" in text or b"private" in text for text in contents(vault).values())
+
+
+def test_out_moves_with_its_vault(memory, vault):
+    shift(memory, write(vault, CLASH), vault / "Epigraph")
+    moved = vault.rename(vault.with_name("moved"))
+
+    result = shift(memory, moved, moved / "Epigraph")
+
+    assert (len(list((moved / "Epigraph" / "frictions").iterdir())), result["warnings"]) == (1, [])
+
+
+def test_a_rename_is_not_news_of_claims(memory, vault):
+    shift(memory, write(vault, CLASH))
+    (vault / "sub" / "log.md").rename(vault / "journal.md")
+
+    assert "## What Came In\n\n1 renamed source.\n\n##" in shift(memory, vault)["text"]

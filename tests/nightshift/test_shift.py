@@ -1,11 +1,9 @@
 import json
-import shutil
 from collections import Counter
 from pathlib import Path
 
 import numpy as np
-import pytest
-from support import EXAMPLE_VAULT, PERSON, claims, contents, findings, shift, write
+from support import PERSON, claims, contents, findings, hits, shift, write
 
 from epigraph.claims.linking import links_of
 from epigraph.kg.history import active
@@ -23,11 +21,6 @@ CLASH = {
     "pump.md": "The pump runs for 20 minutes each hour.\n",
     "log.md": "The pump runs for 45 minutes each hour.\n",
 }
-
-
-@pytest.fixture
-def example(vault):
-    return Path(shutil.copytree(EXAMPLE_VAULT, vault, dirs_exist_ok=True))
 
 
 def claim_saying(memory, text):
@@ -67,7 +60,7 @@ def test_each_claim_has_its_least_links_where_related_claims_exist(memory, examp
     vectors = np.stack([memory.indexes.claims.vector(claim.value) for claim in every])
     related = (vectors @ vectors.T >= memory.policy[EG.relatedFrom]).sum(axis=1) - 1
     linked = np.array([len(links_of(reader, claim)) for claim in every])
-    assert (linked >= np.minimum(related, memory.policy[EG.minLinks])).all()
+    assert (linked >= np.minimum(related, memory.settings.min_links)).all()
     assert (linked[related == 0] == 0).all() and (related == 0).any()
 
 
@@ -126,6 +119,7 @@ def test_a_retired_claim_stays_retired(memory, vault):
     claim = claim_saying(memory, CLASH["log.md"].strip())
 
     retire(memory, PERSON, claim)
+    assert [mark["mark"] for mark in hits(memory, "45 minutes")[0]["marks"]] == ["retired"]
     (vault / "log.md").unlink()
     result = shift(memory, write(vault, {"renamed.md": CLASH["log.md"] + "The valve is brass.\n"}))
 
@@ -222,7 +216,8 @@ def test_claims_in_other_languages_are_said_to_be_unchecked(memory, vault):
 
     result = shift(memory, vault)
 
-    assert "1 of the new claims are not in English" in result["unchecked"][-1]
+    assert result["unchecked"][-1].endswith("not checked for contradictions: 1.")
+    assert shift(memory, vault)["unchecked"] == result["unchecked"][-1:]
     assert "## Left Unchecked" in result["text"]
 
 

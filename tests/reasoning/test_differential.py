@@ -26,7 +26,7 @@ CLASSES, EDGES, ATTRIBUTES = (
     for kind in (OWL.Class, OWL.ObjectProperty, OWL.DatatypeProperty)
 )
 LITERALS = [
-    *("", "words 🙂", 0, 3, 0.5, 7.5, True, now()),
+    *("", "words 🙂\x85", "bell \x07", 0, 3, 0.5, 7.5, True, now()),
     Literal("three", datatype=XSD.integer),
     Literal("2026-02-30T00:00:00Z", datatype=XSD.dateTime),
     Literal("mot", language="fr"),

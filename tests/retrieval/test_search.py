@@ -186,3 +186,17 @@ def test_nearest_rows_are_those_of_a_plain_sort(seed, limit, floor):
     (found,) = nearest_rows(matrix, visible, [3], limit, floor)
 
     assert [row for row, _ in found] == expected[:limit]
+
+
+def test_as_of_shows_a_moved_note_once_and_an_old_version_with_its_own_time(memory, vault):
+    write(vault, {"a.md": "The boiler is new.", "b.md": "The boiler is serviced by Acme."})
+    for note in vault.iterdir():
+        os.utime(note, (0, day(2024).timestamp()))
+    ingest(memory, PERSON, [vault])
+    (vault / "a.md").rename(vault / "moved.md")
+    ingest(memory, PERSON, [write(vault, {"b.md": "The boiler is serviced by Birch."})])
+
+    found = hits(memory, "boiler", as_of=day(2024, 6))
+
+    assert sorted(names(found)) == ["b.md", "moved.md"]
+    assert {hit["time"][:10] for hit in found} == {"2024-01-01"}

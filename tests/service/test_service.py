@@ -169,3 +169,14 @@ def test_wrong_arguments_are_named(workspace):
         workspace.call("search", {"query": "x", "mode": "slow", "colour": "red"})
     with pytest.raises(EpigraphError, match="There is no job"):
         workspace.job("nothing")
+
+
+def test_an_ingest_does_not_wait_for_a_shift_that_waits_for_its_model(workspace, vault):
+    (job,) = workspace.shift(write(vault, {"a.md": "The pump is loud."}), ask=True)["jobs"]
+
+    assert workspace.ingest([write(vault, {"a.md": "The pump is quiet."})])["updated"] == 1
+
+    while job["state"] == "asking":
+        (job,) = workspace.tell(job["question"]["ticket"], '{"claims": []}')["jobs"]
+    texts = workspace.sparql("SELECT ?t { [] a eg:Claim ; eg:text ?t }")["results"]["bindings"]
+    assert [row["t"]["value"] for row in texts] == ["The pump is quiet."]

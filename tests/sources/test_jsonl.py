@@ -40,7 +40,7 @@ def test_bad_line_is_named_and_the_others_are_read(line, cause):
     document = read("log.jsonl", b'{"text": "a"}\n' + line + b'\n{"text": "b"}')
 
     assert [(block.text, block.line) for block in document.blocks] == [("a", 1), ("b", 3)]
-    [problem] = document.problems
+    [problem] = document.losses
     assert problem.startswith("line 2: ") and cause in problem
 
 
@@ -57,7 +57,7 @@ def test_file_without_a_single_record_is_refused():
 
 
 def test_a_flood_of_problems_is_counted():
-    problems = read("log.jsonl", b'{"text": "a"}\n' + b"x\n" * 150).problems
+    problems = read("log.jsonl", b'{"text": "a"}\n' + b"x\n" * 150).losses
 
     assert (len(problems), problems[-1]) == (101, "and 50 more problems")
 

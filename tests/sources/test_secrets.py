@@ -39,6 +39,11 @@ def test_whole_token_is_masked(secret):
         "**Password:** {}",
         '{{"client_secret": "{}"}}',
         "Authorization: Bearer {}",
+        "pwd: {}",
+        "login --password {}",
+        "AccountKey={}",
+        "密码：{}",
+        "| password | {} |",
         "https://ada:{}@example.org/",
     ],
 )
@@ -69,6 +74,11 @@ def test_private_key_is_masked_whole_and_lines_keep_their_numbers(separator):
     assert masked.count("\n") == text.count("\n")
     assert masked.endswith("\nafter")
     assert mask(masked) == masked
+
+
+def test_a_quoted_password_and_a_cloud_key_need_no_digits():
+    assert mask('password = "open sesame!"') == 'password = "REDACTED REDACTED"'
+    assert mask("aws_secret_access_key = " + "aBcDe/FgHi" * 4) == "aws_secret_access_key = REDACTED"
 
 
 def test_key_that_was_cut_short_is_masked():

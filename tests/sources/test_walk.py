@@ -103,7 +103,9 @@ def test_folder_that_cannot_be_listed_is_unavailable(tmp_path, monkeypatch):
 def test_name_that_is_not_utf8_is_skipped_under_a_printable_name(tmp_path):
     write(tmp_path, os.fsdecode(b"caf\xe9.md"))
 
-    assert reasons(tmp_path) == {"caf\\xe9.md": "its name is not valid UTF-8; rename it"}
+    assert reasons(tmp_path) == {
+        "caf\\xe9.md": "its name is not valid UTF-8, or has control codes; rename it"
+    }
 
 
 def test_missing_root_is_an_error_not_an_empty_vault(tmp_path):

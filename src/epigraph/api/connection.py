@@ -3,7 +3,6 @@
 import fcntl
 import http.client
 import json
-import os
 import sys
 import time
 from pathlib import Path
@@ -114,6 +113,10 @@ class Connection:
         import subprocess
 
         load_settings(self._workspace)
+        if not (self._workspace / LOCK_FILE).exists() and any(self._workspace.glob("*.md")):
+            raise UsageError(
+                f"{self._workspace} holds notes. Give the workspace a folder of its own."
+            )
         try:
             self._workspace.mkdir(mode=0o700, parents=True, exist_ok=True)
             lock = (self._workspace / LOCK_FILE).open("a")
@@ -148,7 +151,7 @@ class Connection:
         link = http.client.HTTPConnection("127.0.0.1", card["port"], timeout=PATIENCE_SECONDS)
         headers = {"Authorization": f"Bearer {card['tokens'][self._role]}"}
         try:
-            link.request("POST", path, json.dumps(body, default=os.fspath).encode(), headers)
+            link.request("POST", path, json.dumps(body, default=str).encode(), headers)
             response = link.getresponse()
             content = response.read()
         except ConnectionRefusedError:
@@ -165,6 +168,6 @@ class Connection:
 
     def _cut_short(self) -> EpigraphError:
         return EpigraphError(
-            "The service ended during the call. What it had committed is kept, so run the command "
-            f"again. {self._workspace / LOG_FILE} may say why."
+            "The service was stopped, or died, during the call. What it had committed is kept, so "
+            f"run the command again. If nobody stopped it, see {self._workspace / LOG_FILE}."
         )

@@ -8,6 +8,7 @@ from types import NoneType, UnionType
 from typing import Any, Literal, TypeVar, Union, cast, get_args, get_origin
 
 Method = TypeVar("Method", bound=Callable[..., Any])
+Turn = Literal["shared", "alone", "none"]
 
 
 @dataclass(frozen=True)
@@ -49,6 +50,7 @@ class Operation:
     parameters: tuple[Parameter, ...]
     command: str
     action: str | None
+    turn: Turn
 
     @property
     def summary(self) -> str:
@@ -58,17 +60,20 @@ class Operation:
 OPERATIONS: dict[str, Operation] = {}
 
 
-def operation(*, action: str | None, command: str | None = None) -> Callable[[Method], Method]:
+def operation(
+    *, action: str | None, command: str | None = None, turn: Turn = "shared"
+) -> Callable[[Method], Method]:
     """Declare an operation, and make the method call it.
 
     `action` is its name over MCP; with None, only the person may call it. `command` makes it a
-    variant of another CLI command, chosen by giving its first parameter as an option.
+    variant of another CLI command, chosen by giving its first parameter as an option. `turn` says
+    whether it runs beside other calls, needs the workspace alone, or never waits.
     """
 
     def declare(method: Method) -> Method:
         signature = inspect.signature(method)
         name = method.__name__
-        OPERATIONS[name] = declaration_of(method, command, action)
+        OPERATIONS[name] = declaration_of(method, command, action, turn)
 
         @functools.wraps(method)
         def call(self: Any, *args: Any, **kwargs: Any) -> Any:
@@ -82,12 +87,15 @@ def operation(*, action: str | None, command: str | None = None) -> Callable[[Me
 
 
 def declaration_of(
-    function: Callable[..., Any], command: str | None = None, action: str | None = None
+    function: Callable[..., Any],
+    command: str | None = None,
+    action: str | None = None,
+    turn: Turn = "shared",
 ) -> Operation:
     """Read a function whose first parameter is the workspace."""
     _, *declared = inspect.signature(function).parameters.values()
     name, doc = function.__name__, inspect.getdoc(function) or ""
-    return Operation(name, doc, tuple(map(_parameter, declared)), command or name, action)
+    return Operation(name, doc, tuple(map(_parameter, declared)), command or name, action, turn)
 
 
 def _parameter(declared: inspect.Parameter) -> Parameter:

@@ -150,7 +150,7 @@ class Operations:
         An agent can retire only the claims that it remembered itself.
         """
 
-    @operation(action=None)
+    @operation(action=None, turn="alone")
     def forget(
         self,
         target: Annotated[str, "the path of a file or folder, or the id of a source or memo"],
@@ -195,7 +195,7 @@ class Operations:
     def status(self) -> results.StatusResult:
         """Show the service, what the graph holds, and the running jobs."""
 
-    @operation(action="job")
+    @operation(action="job", turn="none")
     def job(
         self,
         job_id: Annotated[str | None, "which job; leave it out to list them"] = None,
@@ -204,7 +204,7 @@ class Operations:
     ) -> results.JobsResult:
         """Show the progress or the result of long work, or cancel it."""
 
-    @operation(action="tell")
+    @operation(action="tell", turn="none")
     def tell(
         self,
         ticket_id: Annotated[str, "the ticket of a job's question"],

@@ -19,16 +19,16 @@ class Hit(TypedDict):
     heading: str | None
     time_origin: str | None
     marks: "list[Mark]"
+    also_in: list[str]
 
 
 class Mark(TypedDict):
-    """`mark` is contested, superseded or rejected; `claim` is the part of the hit that is."""
+    """`mark` is contested, superseded, rejected or retired; `claim` is the part that is."""
 
     mark: str
     claim: str
-    other: Hit
-    other_is_later: bool
-    finding: str
+    other: Hit | None
+    finding: str | None
 
 
 class FileProblem(TypedDict):

@@ -30,7 +30,8 @@ class LanguageModelSettings:
 class Settings:
     embedder: str = "auto"
     reranker: str = "cross-encoder/ms-marco-MiniLM-L6-v2"
-    nli: str = "cross-encoder/nli-deberta-v3-xsmall"
+    nli: str = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
+    min_links: int = 2
     sparql_seconds: float = 30
     reasoner_seconds: float = 900
     reasoner_heap_mb: int = 4096

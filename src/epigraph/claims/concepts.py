@@ -17,5 +17,6 @@ def concepts(
     named = {mint("concept", kind, name.casefold()): name for name in names}
     for concept, name in named.items():
         if concept not in change.added and store.value(concept, SKOS.prefLabel) is None:
-            change.add(concept, {RDF.type: kind, SKOS.prefLabel: name})
+            # Another job may add it first, in another letter case.
+            change.replace(concept, {RDF.type: kind, SKOS.prefLabel: name})
     return list(named)

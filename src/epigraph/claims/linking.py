@@ -36,7 +36,7 @@ class Linker:
         self._peers: dict[str, set[str]] = {}
 
     def link(self, change: Change, claims: Sequence[str], still_to_come: Sequence[str]) -> None:
-        wanted, floor = (self._memory.policy[key] for key in (EG.minLinks, EG.relatedFrom))
+        wanted, floor = self._memory.settings.min_links, self._memory.policy[EG.relatedFrom]
         for claim in claims:
             self._link_repeats(change, claim)
         related = {

@@ -13,12 +13,13 @@ from epigraph.claims.detector.pairs import Judgement
 from epigraph.claims.detector.screen import NEIGHBOURS
 from epigraph.claims.reconcile import read_from
 from epigraph.kg.change import Change, Principal
-from epigraph.kg.history import unhandled
+from epigraph.kg.history import awaiting
 from epigraph.kg.node import Node
 from epigraph.kg.terms import mint, now
 from epigraph.kg.vocabulary import EG, PROV
 from epigraph.retrieval.entries import scope_of, text_key
 from epigraph.retrieval.hits import Reader
+from epigraph.retrieval.marks import Marker
 from epigraph.retrieval.memory import Memory
 from epigraph.retrieval.nearest import Neighbours
 from epigraph.sources.language import is_english
@@ -72,6 +73,7 @@ def remember(memory: Memory, principal: Principal, memo: Memo) -> RememberResult
         if memo.corrects:
             change.retire(memo.corrects)
         change.add(iri, read_from(store, change, text, said))
+        change.add(iri, {EG.unreadIn: None if is_english(text) else change.activity})
         change.note({EG.unchecked: (unchecked := comparison.unchecked())})
         propose(reader, change, comparison.conflicts())
         conflicts, repeats = comparison.conflicting_hits(), comparison.repeating_hits()
@@ -101,15 +103,15 @@ class _Comparison:
         self._near: Neighbours[str] = []
         self._judged: dict[Ends, Judgement] = {}
         self._failure: str | None = None
-        self._revision = -1
+        self._version = -1
 
     def extend(self) -> None:
-        """Compare with the nearest claims, unless the graph is as it was the last time."""
-        if self._revision == (revision := self._memory.graph.revision):
+        """Compare with the nearest claims, unless they are as they were the last time."""
+        if self._version == (version := self._memory.indexes.version):
             return
-        self._revision = revision
+        self._version = version
         try:
-            (vector,) = self._memory.embedding.embed([self._text])
+            (vector,) = self._memory.embedding.vectors([self._text])
             if len(vector):
                 rows = self._memory.indexes.claims.search(vector, NEIGHBOURS, self._scope)
                 self._near = [(c, cosine) for cs, cosine in rows for c in self._others(cs)[:1]]
@@ -138,8 +140,8 @@ class _Comparison:
         return self._hits(close | dict.fromkeys(self._others(twins)[:NEIGHBOURS], 1.0))
 
     def unchecked(self) -> list[str]:
-        behind = self._memory.indexes.claims.waiting or unhandled(
-            self._memory.store, EG.Cataloguing, EG.Scouting
+        behind = self._memory.indexes.claims.waiting or any(
+            awaiting(self._memory.store, EG.Cataloguing)
         )
         foreign = not is_english(self._text)
         reasons = [
@@ -154,7 +156,11 @@ class _Comparison:
 
     def _hits(self, scores: dict[str, float]) -> list[Hit]:
         best_first = sorted(scores, key=lambda claim: -scores[claim])
-        return [self._reader.hit(self._reader.node(claim), scores[claim]) for claim in best_first]
+        marker = Marker(self._reader, self._memory.indexes.claims, self._scope, None)
+        return [
+            {**self._reader.hit(claim, scores[claim.iri.value]), "marks": marker.marks(claim)}
+            for claim in map(self._reader.node, best_first)
+        ]
 
 
 def _digits(text: str) -> list[str]:

@@ -1,7 +1,7 @@
 """Claims as triples: adding a passage's claims, and keeping them through an edit of their note."""
 
 from collections import Counter, defaultdict
-from collections.abc import Container, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from datetime import datetime
 
 from pyoxigraph import NamedNode
@@ -33,12 +33,25 @@ def read_from(store: Store, change: Change, text: str, said: datetime | None) ->
     }
 
 
+class Withdrawn:
+    """The claims that were retired on request, which are not made again."""
+
+    def __init__(self, store: Store) -> None:
+        rows = store.select("retired_on_request")
+        self._statements = {row["statement"] or row["text"] for row in rows}
+        # Once its note is renamed or edited, the same words may stand alone in another way.
+        self._displaced = {row["text"] for row in rows if not row["stillThere"]}
+
+    def covers(self, sentence: Sentence) -> bool:
+        return sentence.statement in self._statements or sentence.text in self._displaced
+
+
 def add_claims(
     reader: Reader,
     change: Change,
     passage: Node,
     sentences: Iterable[Sentence],
-    withdrawn: Container[str],
+    withdrawn: Withdrawn,
 ) -> None:
     """Leaves out those that the passage has kept through an edit, and those retired on request."""
     store, said = reader.store, said_time(reader.in_context(passage))
@@ -47,7 +60,7 @@ def add_claims(
     for sentence in sentences:
         text, statement = sentence.text, sentence.statement
         seen[text] += 1
-        if seen[text] > kept[text] and text not in withdrawn:
+        if seen[text] > kept[text] and not withdrawn.covers(sentence):
             change.create(
                 store.unused_iri("claim", passage.iri, text, seen[text]),
                 EG.Claim,

@@ -1,5 +1,6 @@
 """The `epigraph` command: parse, call an operation, show its result."""
 
+import io
 import json
 import os
 import sys
@@ -16,6 +17,8 @@ INTERRUPTED = 130
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")
     try:
         code = run(sys.argv[1:])
         sys.stdout.flush()
@@ -37,7 +40,7 @@ def run(argv: Sequence[str]) -> int:
             for line in result if isinstance(result, list) else [result]:
                 print(json.dumps(line), flush=True)
         else:
-            from epigraph.cli.views import show_result  # rich takes time that --json can save.
+            from epigraph.cli.views.results import show_result  # --json saves importing rich.
 
             show_result(shown_as, result)
 

@@ -1,11 +1,12 @@
 """What a transform hands to the gate: triples, and the activity that made them."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from pyoxigraph import NamedNode
 
+from epigraph.kg.stages import FOLLOWED_BY, stage_name
 from epigraph.kg.terms import Description, Subject, Value, mint, now, to_term
 from epigraph.kg.vocabulary import EG, PROV, RDF, RDFS
 
@@ -45,6 +46,7 @@ class Change:
         self.note(
             {RDF.type: kind, PROV.wasAssociatedWith: principal.iri, PROV.startedAtTime: now()}
         )
+        self.note({EG.awaits: map(stage_name, FOLLOWED_BY.get(kind, ()))})
 
     def add(self, node: Subject, properties: Properties) -> None:
         """Add values. A property may have one, several, or None for none."""
@@ -63,6 +65,12 @@ class Change:
     def note(self, properties: Properties) -> None:
         """Say something about the activity itself."""
         self.replace(self.activity, properties)
+
+    def handle(self, activities: Sequence[NamedNode]) -> None:
+        """Say that this activity has worked through what those did."""
+        self.note({PROV.wasInformedBy: activities})
+        for activity in activities:
+            self.remove(activity, {EG.awaits: stage_name(self.kind)})
 
     def generate(self, node: NamedNode, kind: Values, properties: Properties) -> NamedNode:
         """Add an individual that this activity made."""

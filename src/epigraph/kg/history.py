@@ -1,17 +1,18 @@
 """Questions about what activities did. A stage finds its unfinished work through them."""
 
-from pyoxigraph import NamedNode
+from collections.abc import Iterator
 
+from pyoxigraph import Literal, NamedNode
+
+from epigraph.kg.stages import stage_name
 from epigraph.kg.store import Store
+from epigraph.kg.vocabulary import EG
 
 
-def unhandled(store: Store, stage: NamedNode, *kinds: NamedNode) -> list[NamedNode]:
-    """The activities of these kinds that have not yet informed one of kind `stage`."""
-    return [
-        row["activity"]
-        for kind in kinds
-        for row in store.select("unhandled", kind=kind, stage=stage)
-    ]
+def awaiting(store: Store, stage: NamedNode) -> Iterator[NamedNode]:
+    """The activities that the stage has not yet worked through."""
+    marked = store.facts(EG.awaits, Literal(stage_name(stage)))
+    return (activity for activity, _, _ in marked if isinstance(activity, NamedNode))
 
 
 def generated(store: Store, activity: NamedNode, kind: NamedNode) -> list[NamedNode]:

@@ -40,12 +40,17 @@ class Schema:
         self.facts = [fact for fact in parsed if fact[0] not in headers]
         self.described = by_subject(self.facts)
         self.shapes = list(facts_in(shape_files))
-        self.fingerprint = digest(*(path.read_bytes() for path in ontology_files))
+        self.fingerprint = digest(*(path.read_bytes() for path in ontology_files + shape_files))
         self._classes: dict[frozenset[Term], frozenset[Term]] = {}
 
     @cached_property
     def policy(self) -> Node:
         return Node(EG.defaultPolicy, self.described[EG.defaultPolicy])
+
+    def subproperties(self, general: NamedNode) -> set[NamedNode]:
+        """The property and all that are below it."""
+        below = (s for s, p, o in self.facts if (p, o) == (RDFS.subPropertyOf, general))
+        return {general}.union(*(self.subproperties(s) for s in below if isinstance(s, NamedNode)))
 
     def classes_of(self, description: Description) -> frozenset[Term]:
         """The asserted types and their asserted superclasses, which is how SHACL sees a node."""

@@ -1,6 +1,7 @@
 """Python values as RDF terms, and back."""
 
 import hashlib
+import re
 import uuid
 from collections.abc import Callable
 from datetime import UTC, datetime
@@ -15,6 +16,9 @@ Term = Subject | Literal
 Value = Term | str | int | float | bool | datetime
 Fact = tuple[Subject, NamedNode, Term]
 Description = dict[NamedNode, set[Term]]
+
+# What XML 1.0 cannot hold: HermiT throws on it, and RDF/XML could not export it.
+NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 _READERS: dict[NamedNode, Callable[[str], Any]] = {
     XSD.integer: int,

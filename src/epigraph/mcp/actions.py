@@ -27,9 +27,7 @@ def arguments_for(
         given = dict(zip(wanted, given.values(), strict=True))
     if unwanted := given.keys() - wanted.keys():
         raise UsageError(f"{operation.action} has no use for {min(unwanted)}.")
-    arguments: dict[str, Any] = {
-        wanted[slot].name: [value] if wanted[slot].many else value for slot, value in given.items()
-    }
+    arguments: dict[str, Any] = {wanted[slot].name: value for slot, value in given.items()}
     if any(parameter.name == "top_k" for parameter in operation.parameters):
         arguments["top_k"] = top_k
     return arguments | params

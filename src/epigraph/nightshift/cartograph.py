@@ -3,14 +3,15 @@
 from epigraph.api.progress import report
 from epigraph.claims.author_links import resolve_author_links
 from epigraph.claims.linking import Linker
-from epigraph.claims.neighbourhood import CLAIMS_AT_ONCE, INTAKE, Neighbourhood
+from epigraph.claims.neighbourhood import CLAIMS_AT_ONCE, Neighbourhood
 from epigraph.kg.vocabulary import EG
 from epigraph.nightshift.backlog import Backlog, Night
 
 
 def cartograph(night: Night, around: Neighbourhood) -> None:
+    around.refresh()
     linker, lost = Linker(around), (EG.RelatedLink, EG.RepeatLink)
-    backlog = Backlog(night, EG.Cartography, INTAKE, lambda each: around.unsettled_by(each, *lost))
+    backlog = Backlog(night, EG.Cartography, lambda each: around.unsettled_by(each, *lost))
     for change, claims, done in backlog.work_through(CLAIMS_AT_ONCE):
         report("Linking claims", done, len(backlog.items))
         if not done:

@@ -5,23 +5,11 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from epigraph.api.errors import ModelUnavailable, Refused
-from epigraph.api.progress import report
 from epigraph.api.results import IngestResult
 from epigraph.kg.change import Principal
 from epigraph.nightshift.scout.stage import Scout
 from epigraph.retrieval.entries import Collection
 from epigraph.retrieval.memory import Memory
-
-
-@contextmanager
-def pipeline(memory: Memory) -> Iterator[None]:
-    """Wait, and stay cancellable, until no other ingest or shift is changing the graph."""
-    while not memory.pipeline.acquire(timeout=0.2):
-        report("Waiting for another job")
-    try:
-        yield
-    finally:
-        memory.pipeline.release()
 
 
 @contextmanager
@@ -34,11 +22,12 @@ def reporting_failure(failed: list[str], what: str) -> Iterator[None]:
 
 def ingest(memory: Memory, principal: Principal, paths: Sequence[Path]) -> IngestResult:
     memory.shelf.retry()
-    with pipeline(memory):
+    with memory.pipeline.held():
         result = Scout(memory, principal, paths).run()
-    if result["added"] or result["updated"] or result["retired"]:
-        memory.embedding.choose()
+        if result["added"] or result["updated"] or result["retired"]:
+            memory.embedding.choose()
+    unread = memory.indexes.passages.unreadable
     with reporting_failure(result["failed"], "Embedding passages"):
         memory.embedding.fill(Collection.PASSAGES)
-    result["unchecked"] += memory.embedding.unread()
+    result["unchecked"] += memory.embedding.unread(before=unread)
     return result

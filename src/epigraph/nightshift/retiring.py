@@ -9,7 +9,6 @@ from epigraph.api.errors import NotPermitted, UsageError
 from epigraph.kg.change import Change, Principal
 from epigraph.kg.store import Store
 from epigraph.kg.vocabulary import EG, PROV
-from epigraph.nightshift.ingest import pipeline
 from epigraph.retrieval.memory import Memory
 
 
@@ -17,7 +16,7 @@ def retire(memory: Memory, principal: Principal, target: NamedNode | Path) -> in
     """Returns how many records were retired, not counting those that rested on them."""
     store = memory.store
     check_owner(store, principal, target)
-    with pipeline(memory):
+    with memory.pipeline.held():
         records = _lost_sources(store, target) if isinstance(target, Path) else _one(store, target)
         change = Change(EG.Retirement, principal)
         for record in records:

@@ -1,56 +1,54 @@
 """One night: scout, catalog, cartograph, critique, edit, and the briefing."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from pathlib import Path
 
 from epigraph.api.errors import UsageError
 from epigraph.api.results import ShiftResult
-from epigraph.claims.neighbourhood import INTAKE, Neighbourhood
+from epigraph.claims.conflicts.coverage import unread_claims
+from epigraph.claims.neighbourhood import Neighbourhood
 from epigraph.kg.change import Change
-from epigraph.kg.history import unhandled
-from epigraph.kg.vocabulary import EG, PROV
+from epigraph.kg.history import awaiting
+from epigraph.kg.vocabulary import EG
 from epigraph.models.language.budget import BudgetSpent
-from epigraph.nightshift.backlog import Night, OutOfTime
+from epigraph.nightshift.backlog import Disturbed, Night, OutOfTime
 from epigraph.nightshift.cartograph import cartograph
 from epigraph.nightshift.catalog import catalog
-from epigraph.nightshift.critique import critique
+from epigraph.nightshift.critique import critique, second_opinion
 from epigraph.nightshift.edit import edit
-from epigraph.nightshift.ingest import ingest, pipeline, reporting_failure
+from epigraph.nightshift.ingest import ingest, reporting_failure
 from epigraph.nightshift.render.folder import OutputFolder
-from epigraph.nightshift.render.stage import render
+from epigraph.nightshift.render.stage import write_briefing, write_notes
 from epigraph.nightshift.totals import totals
 from epigraph.retrieval.entries import Collection
-
-_BRIEFED = (*INTAKE, EG.Cartography, EG.Critique, EG.Editing, EG.Resolving)
+from epigraph.sources.text import clean
 
 
 def run_shift(night: Night, vault: Path, out: Path | None) -> ShiftResult:
     if out and out.exists() and not out.is_dir():
         raise UsageError(f"{out} is a file. Give --out a folder.")
-    memory, change = night.memory, Change(EG.Shift, night.principal)
+    memory, store, change = night.memory, night.memory.store, Change(EG.Shift, night.principal)
     read = ingest(memory, night.principal, [vault])
-    unchecked, failed = read["unchecked"], read["failed"]
-    with pipeline(memory):
-        _stages(night, unchecked, failed)
+    with memory.one_shift.held():
+        failed = read["failed"] + _run_stages(night)
+        unchecked = read["unchecked"] + unread_claims(store) + night.remarks()
+        activities = list(awaiting(store, EG.Shift))
+        folders = [OutputFolder(memory.folder, each) for each in dict.fromkeys([None, out])]
+        # The notes come first: a shift that is cut short leaves its news for the next briefing.
+        for folder in folders:
+            write_notes(store, folder, activities)
         skipped = [f"{each['path']} was skipped: {each['reason']}." for each in read["skipped"]]
+        change.handle(activities)
         change.note(
-            {
-                PROV.wasInformedBy: unhandled(memory.store, EG.Shift, *_BRIEFED),
-                EG.unchecked: [*unchecked, *skipped],
-                EG.unfinished: failed,
-            }
+            {EG.unchecked: map(clean, unchecked + skipped), EG.unfinished: map(clean, failed)}
         )
         memory.graph.commit(change)
-        for target in (None, out) if out else (None,):
-            folder = OutputFolder(memory.folder, target)
-            briefing, text = render(memory.store, folder, change.activity)
-            read["warnings"] += folder.left_alone
+        briefing, text = [write_briefing(store, folder, change.activity) for folder in folders][-1]
     assisted = [night.language_model.name] if night.language_model else []
     return {
-        **totals(memory.store),
+        **totals(store),
         "skipped": read["skipped"],
-        "warnings": read["warnings"],
+        "warnings": read["warnings"] + [each for folder in folders for each in folder.left_alone],
         "unchecked": unchecked,
         "failed": failed,
         "models": [memory.embedding.name, memory.settings.nli, *assisted],
@@ -59,25 +57,29 @@ def run_shift(night: Night, vault: Path, out: Path | None) -> ShiftResult:
     }
 
 
-def _stages(night: Night, unchecked: list[str], failed: list[str]) -> None:
-    """A stage that stops short leaves the later ones to work on what it did finish."""
-    around = Neighbourhood(night.memory)
-    with _stage(failed, "Making claims"):
-        catalog(night, unchecked)
-    with _stage(failed, "Linking claims and looking for contradictions"):
-        night.memory.embedding.fill(Collection.CLAIMS)
-        with _stage(failed, "Linking claims"):
-            cartograph(night, around)
-        with _stage(failed, "Looking for contradictions"):
-            critique(night, around, unchecked)
-        edit(night, around)
+def _run_stages(night: Night) -> list[str]:
+    """Returns what stopped short. The later stages still work on what the earlier ones finished."""
+    memory, around = night.memory, Neighbourhood(night.memory)
+    failed: list[str] = []
 
+    def run(what: str, stage: Callable[[Night, Neighbourhood], None]) -> None:
+        with reporting_failure(failed, what), memory.pipeline.held():
+            while True:
+                try:
+                    return stage(night, around)
+                except Disturbed:
+                    continue
+                except (OutOfTime, BudgetSpent) as error:
+                    spent = "time" if isinstance(error, OutOfTime) else "language-model calls"
+                    return failed.append(
+                        f"{what} is unfinished: the shift used up its {spent}. The next goes on."
+                    )
 
-@contextmanager
-def _stage(failed: list[str], what: str) -> Iterator[None]:
-    with reporting_failure(failed, what):
-        try:
-            yield
-        except (OutOfTime, BudgetSpent) as error:
-            spent = "its time" if isinstance(error, OutOfTime) else "its language-model calls"
-            failed.append(f"{what} is unfinished: the shift used up {spent}. The next one goes on.")
+    run("Making claims", lambda night, _: catalog(night))
+    with reporting_failure(failed, "Linking claims and looking for contradictions"):
+        memory.embedding.fill(Collection.CLAIMS)
+        run("Linking claims", cartograph)
+        run("Looking for contradictions", critique)
+        run("Growing threads", edit)
+    run("Reviewing contradictions", lambda night, _: second_opinion(night))
+    return failed

@@ -2,13 +2,13 @@
 
 import threading
 import time
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 
 from pyoxigraph import BlankNode, NamedNode
 
 from epigraph.api.errors import Refused, UsageError
-from epigraph.kg.change import Change
+from epigraph.kg.change import Change, Principal
 from epigraph.kg.node import Node
 from epigraph.kg.schema import Schema
 from epigraph.kg.store import DATA, ONTOLOGY, Store
@@ -59,6 +59,13 @@ class Graph:
     @property
     def _state(self) -> Node:
         return Node(GATE.store, self.store.describe(GATE.store, GATE.state))
+
+    @contextmanager
+    def changing(self, kind: NamedNode, principal: Principal) -> Iterator[Change]:
+        """For a small change: nothing else is written between your reads and its commit."""
+        with self.lock:
+            yield (change := Change(kind, principal))
+            self.commit(change)
 
     def commit(self, change: Change, profile: str = "default") -> None:
         """Store all of the change, or record why not and raise Refused."""

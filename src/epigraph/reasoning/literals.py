@@ -5,6 +5,7 @@ from datetime import datetime
 
 from pyoxigraph import Literal
 
+from epigraph.kg.terms import NOT_XML
 from epigraph.kg.vocabulary import XSD
 
 _FORMS = {
@@ -31,7 +32,7 @@ def is_regular(literal: Literal) -> bool:
     """
     datatype = literal.datatype
     if datatype == XSD.string:
-        return True
+        return not NOT_XML.search(literal.value)
     if datatype not in _FORMS or not _FORMS[datatype].fullmatch(literal.value):
         return False
     if datatype == XSD.dateTime:

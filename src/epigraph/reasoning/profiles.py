@@ -8,6 +8,7 @@ from typing import Any
 from pyoxigraph import NamedNode
 
 from epigraph.api.assets import asset
+from epigraph.kg.schema import shipped_schema
 from epigraph.kg.vocabulary import expand
 
 
@@ -17,7 +18,8 @@ class Rule:
     watches: frozenset[NamedNode]
     via: NamedNode | None
     onward: NamedNode | None
-    reads: frozenset[NamedNode]
+    # Each stored property that the rule sees, and the property that it sees it as.
+    reads: dict[NamedNode, NamedNode]
 
 
 @dataclass(frozen=True)
@@ -51,7 +53,9 @@ def _terms(table: dict[str, Any], key: str) -> frozenset[NamedNode]:
 def _rule(name: str, table: dict[str, Any]) -> Rule:
     query = asset("reasoning", "rules", f"{name}.rq").read_text(encoding="utf-8")
     via, onward = (expand(table[key]) if key in table else None for key in ("via", "onward"))
-    return Rule(query, _terms(table, "watches"), via, onward, _terms(table, "reads"))
+    below = shipped_schema().subproperties
+    reads = {each: read for read in _terms(table, "reads") for each in below(read)}
+    return Rule(query, _terms(table, "watches"), via, onward, reads)
 
 
 def _protection(name: str, table: dict[str, Any]) -> Protection:

@@ -61,7 +61,7 @@ def _view(draft: Draft, rule: Rule, focus: list[Subject]) -> pyoxigraph.Store:
     view.add(Quad(draft.activity, RDF.type, GATE.Activity))
     view.extend(Quad(node, RDF.type, GATE.Focus) for node in focus)
     view.extend(
-        Quad(node, predicate, value)
+        Quad(node, rule.reads[predicate], value)
         for node in nodes
         for predicate, values in draft.describe(node).items()
         if predicate in rule.reads

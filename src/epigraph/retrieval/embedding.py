@@ -45,14 +45,17 @@ class Embedding:
     def can_read(self, text: str) -> bool:
         return self.name not in ENGLISH_ONLY or is_english(text)
 
-    def embed(self, texts: list[str]) -> list[Vector]:
-        """Embed texts and keep their vectors. One that cannot be read gets an empty vector."""
+    def vectors(self, texts: list[str]) -> list[Vector]:
+        """Each text's vector, embedded once and kept. One that cannot be read gets an empty one."""
         embedder = self.model()
-        readable = list(filter(self.can_read, texts))
-        found = dict(zip(readable, embedder.embed(readable), strict=True))
-        vectors = [found.get(text, _UNREADABLE) for text in texts]
-        keyed = list(zip(map(text_key, texts), vectors, strict=True))
-        self._indexes.put_vectors(keyed, embedder.identity)
+        found = {text: self._indexes.file.vector(text_key(text)) for text in texts}
+        missing = [text for text, vector in found.items() if vector is None]
+        readable = list(filter(self.can_read, missing))
+        found |= zip(readable, embedder.embed(readable) if readable else (), strict=True)
+        vectors = [_UNREADABLE if (vector := found[text]) is None else vector for text in texts]
+        self._indexes.put_vectors(
+            list(zip(map(text_key, texts), vectors, strict=True)), embedder.identity
+        )
         return vectors
 
     def fill(self, collection: Collection) -> None:
@@ -66,12 +69,12 @@ class Embedding:
             with self._filling:
                 iris = self._indexes.sets[collection].newest_waiting(TEXTS_AT_ONCE).values()
                 nodes = (self._store.node(NamedNode(iri)) for iri in iris)
-                self.embed([indexed_text(node) for node in nodes])
+                self.vectors([indexed_text(node) for node in nodes])
             done += len(iris)
 
-    def unread(self) -> list[str]:
-        """A sentence on the passages that have no vector because of their language, if any."""
-        if not (count := self._indexes.passages.unreadable):
+    def unread(self, before: int) -> list[str]:
+        """A sentence on the passages that have no vector for their language, if there are more."""
+        if (count := self._indexes.passages.unreadable) <= before:
             return []
         return [
             f"{count:,} of the passages are not in English, so only keywords find them. To embed "
@@ -79,12 +82,12 @@ class Embedding:
         ]
 
     def _mostly_not_english(self) -> bool:
-        """Whether that is so of any one vault, or of all the sources together."""
+        """Whether that is so of the text of any one vault, or of all the sources together."""
         if not self._store.select("any_other_language"):
             return False
         vaults = {Path(row["path"]) for row in self._store.select("vaults")}
         lead: Counter[Path | None] = Counter()
         for row in self._store.select("source_languages"):
             for group in (None, *vaults.intersection(Path(row["path"]).parents)):
-                lead[group] += -1 if row["language"] == "en" else 1
+                lead[group] += -row["length"] if row["language"] == "en" else row["length"]
         return any(count > 0 for count in lead.values())

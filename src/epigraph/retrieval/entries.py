@@ -44,6 +44,11 @@ def scope_of(project: str | None) -> str:
     return GLOBAL if project is None else project_iri(project).value
 
 
+def sees(scope: str, node: Node) -> bool:
+    """A project sees what is its own and what is global."""
+    return node[EG.project] is None or bool(node[EG.project].value == scope)
+
+
 def entry_of(node: Node) -> Entry:
     project = node[EG.project]
     return Entry(node.iri.value, project.value if project else GLOBAL, indexed_text(node))

@@ -53,9 +53,9 @@ class Reader:
         around = (self.node(iri).facts for step in (EG.source, EG.passage) if (iri := node[step]))
         return Node(node.iri, reduce(operator.or_, [*around, node.facts]))
 
-    def hit(self, node: Node, score: float) -> Hit:
+    def hit(self, node: Node, score: float, said: datetime | None = None) -> Hit:
         found = self.in_context(node)
-        time: datetime | None = found[EG.time]
+        time: datetime | None = said or found[EG.time]
         heading = found[EG.heading]
         return {
             "id": node.iri.value,
@@ -71,4 +71,5 @@ class Reader:
             "heading": heading and heading.replace("\n", " › "),
             "time_origin": _ORIGINS.get(found[EG.timeOrigin]),
             "marks": [],
+            "also_in": [],
         }

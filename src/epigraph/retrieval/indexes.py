@@ -24,6 +24,8 @@ class Indexes:
         self._folder = folder
         self._graph = graph
         self._lock = threading.RLock()
+        # Changes whenever an entry comes or goes, and with the embedder.
+        self.version = 0
         try:
             self._open()
         except (sqlite3.DatabaseError, ValueError):  # What SQLite and tantivy raise on damage.
@@ -84,6 +86,7 @@ class Indexes:
             for entry in self.file.entries(collection):
                 vector_set.add(*entry)
         self.sets = sets
+        self.version += 1
 
     def _follow(self, draft: Draft) -> None:
         if self._lags(self._graph.revision - 1):
@@ -120,6 +123,7 @@ class Indexes:
         self, added: dict[Collection, list[Entry]], removed: dict[Collection, list[str]]
     ) -> None:
         with self._lock:
+            self.version += any([*added.values(), *removed.values()])
             self.file.update(added, removed, self._graph.revision)
             for collection, vector_set in self.sets.items():
                 for iri in removed[collection]:

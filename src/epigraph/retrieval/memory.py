@@ -1,6 +1,5 @@
 """An open workspace: the graph, its indexes and its models, as the layers above use them."""
 
-import threading
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -11,6 +10,7 @@ from epigraph.reasoning.graph import Graph
 from epigraph.reasoning.hermit.client import Hermit
 from epigraph.retrieval.embedding import Embedding
 from epigraph.retrieval.indexes import Indexes
+from epigraph.retrieval.pipeline import Pipeline
 from epigraph.retrieval.search import Searcher
 from epigraph.retrieval.search_log import SearchLog
 
@@ -30,8 +30,8 @@ class Memory:
         self._open_parts = ExitStack()
         for finish in (self.store.close, self.indexes.close, self.search_log.flush):
             self._open_parts.callback(finish)
-        # Held by whatever retires records or plans a change from many reads.
-        self.pipeline = threading.RLock()
+        self.pipeline = Pipeline()
+        self.one_shift = Pipeline()
 
     def close(self) -> None:
         self._open_parts.close()

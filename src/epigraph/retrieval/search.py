@@ -1,7 +1,7 @@
 """Search: keywords fused with vectors, then the cross-encoder on the best of them."""
 
 import math
-from collections.abc import Container, Iterator
+from collections.abc import Collection, Container, Iterator
 from dataclasses import dataclass, field
 from datetime import datetime
 from itertools import islice
@@ -17,7 +17,7 @@ from epigraph.kg.vocabulary import EG
 from epigraph.models.shelf import ENGLISH_ONLY, Shelf
 from epigraph.retrieval.as_of import standing_at
 from epigraph.retrieval.embedding import Embedding
-from epigraph.retrieval.entries import GLOBAL, entry_of, indexed_text, scope_of
+from epigraph.retrieval.entries import indexed_text, scope_of, sees
 from epigraph.retrieval.fusion import fuse
 from epigraph.retrieval.hits import Reader
 from epigraph.retrieval.indexes import Indexes
@@ -28,6 +28,7 @@ from epigraph.retrieval.vector_file import Vector
 from epigraph.sources.language import is_english
 
 POOL = 100
+COPIES_NAMED = 20
 RERANKED: dict[Mode, int] = {"fast": 0, "hybrid": 20, "rerank": 60}
 
 Ranking = list[tuple[Node, float]]
@@ -51,7 +52,7 @@ class Searcher:
         self, query: str, mode: Mode, top_k: int, project: str | None, as_of: datetime | None
     ) -> Answer:
         answer, reader = Answer(), Reader(self.store)
-        if not self.indexes.passages:
+        if not (self.indexes.passages or as_of):
             answer.notes.append("The workspace is empty. Run `epigraph ingest FOLDER` first.")
             return answer
         among, scope = standing_at(self.store, as_of) if as_of else None, scope_of(project)
@@ -59,16 +60,19 @@ class Searcher:
         pool = max(POOL, 3 * depth)
         while True:
             scores = self._first_stage(query, pool, scope, among, answer)
-            ranking = list(islice(_one_per_record(scores, reader, among or ()), depth))
+            ranking = list(islice(_distinct(scores, reader, among or ()), depth))
             if len(ranking) == depth or len(scores) < pool:
                 break
             pool *= 4  # A few long records filled the pool.
         if RERANKED[mode] and ranking:
             ranking = self._rerank(query, ranking, answer)
         marker = Marker(reader, self.indexes.claims, scope, among)
-        answer.hits = below_what_overrules_them(
-            [{**reader.hit(n, score), "marks": marker.marks(n)} for n, score in ranking[:top_k]]
-        )
+        for node, score in ranking[:top_k]:
+            hit = reader.hit(node, score, among.get(node.iri.value) if among else None)
+            answer.hits.append(
+                {**hit, "marks": marker.marks(node), "also_in": _copies(reader, node)}
+            )
+        answer.hits = below_what_overrules_them(answer.hits)
         if not all(node.active for node, _ in ranking[:top_k]):
             answer.notes.append("Some hits are from earlier versions, since edited or removed.")
         answer.scored_by = list(dict.fromkeys(answer.scored_by))
@@ -76,7 +80,7 @@ class Searcher:
         return answer
 
     def _first_stage(
-        self, query: str, pool: int, scope: str, among: set[str] | None, answer: Answer
+        self, query: str, pool: int, scope: str, among: Collection[str] | None, answer: Answer
     ) -> dict[str, float]:
         bm25 = self.indexes.keywords.search(query, pool, scope, among)
         try:
@@ -98,21 +102,28 @@ class Searcher:
             other = passages.vector(iri)
             cosines[iri] = math.nan if other is None else float(other @ vector)
         below_pool = min(bm25.values()) if len(bm25) == pool else 0.0
-        past = self._past_cosines(among - passages.iris(), scope, vector) if among else {}
+        past = self._past_cosines(among, scope, vector) if among else {}
         cosines |= past
         bm25 |= dict.fromkeys(past, math.nan)
         fused = fuse([bm25.get(iri, below_pool) for iri in cosines], list(cosines.values()))
         return dict(zip(cosines, fused, strict=True))
 
-    def _past_cosines(self, retired: set[str], scope: str, vector: Vector) -> dict[str, float]:
-        """What is retired has left both indexes, but its vector is still kept."""
-        entries = (entry_of(self.store.node(NamedNode(iri))) for iri in retired)
-        return {
-            entry.iri: float(kept @ vector)
-            for entry in entries
-            if entry.scope in (GLOBAL, scope)
-            if (kept := self.indexes.file.vector(entry.key)) is not None and len(kept)
+    def _past_cosines(self, among: Collection[str], scope: str, vector: Vector) -> dict[str, float]:
+        """What is retired has left both indexes, so it is matched by meaning alone."""
+
+        def still_said(node: Node) -> bool:
+            twins = self.store.active_subjects(EG.text, node[EG.text])
+            return any(twin.value in among for twin in twins)
+
+        retired = set(among) - self.indexes.passages.iris()
+        nodes = (self.store.node(NamedNode(iri)) for iri in retired)
+        texts = {
+            node.iri.value: indexed_text(node)
+            for node in nodes
+            if sees(scope, node) and not still_said(node)
         }
+        vectors = zip(texts, self.embedding.vectors(list(texts.values())), strict=True)
+        return {iri: float(other @ vector) for iri, other in vectors if len(other)}
 
     def _rerank(self, query: str, ranking: Ranking, answer: Answer) -> Ranking:
         texts = [indexed_text(node) for node, _ in ranking]
@@ -140,15 +151,22 @@ class Searcher:
         return [scores.get(text, math.nan) for text in texts]
 
 
-def _one_per_record(
+def _distinct(
     scores: dict[str, float], reader: Reader, past: Container[str]
 ) -> Iterator[tuple[Node, float]]:
-    """Best first, leaving out the lesser passages of a JSON Lines record."""
+    """Best first: a record once, by its best passage, and words that notes share once."""
     seen: set[object] = set()
     for iri in sorted(scores, key=lambda iri: (-scores[iri], iri)):
         node = reader.node(iri)
         path = reader.in_context(node)[EG.path]
-        place = (path, node[EG.line]) if holds_records(path) else iri
-        if (node.active or iri in past) and place not in seen:
-            seen.add(place)
+        same = (path, node[EG.line]) if holds_records(path) else node[EG.text]
+        if (node.active or iri in past) and same not in seen:
+            seen.add(same)
             yield node, scores[iri]
+
+
+def _copies(reader: Reader, node: Node) -> list[str]:
+    """The other files that have a passage with the same words."""
+    twins = map(reader.node, reader.store.active_subjects(EG.text, node[EG.text]))
+    paths = {reader.in_context(twin)[EG.path] for twin in twins if twin.is_a(EG.Passage)}
+    return sorted(paths - {reader.in_context(node)[EG.path]})[:COPIES_NAMED]

@@ -88,6 +88,12 @@ class VectorSet:
             rows = (self._rows.get((key, each)) for each in dict.fromkeys([GLOBAL, scope]))
             return [iri for row in rows if row is not None for iri in self._members[row]]
 
+    def twins_of(self, iri: str, scope: str) -> list[str]:
+        with self._lock:
+            return (
+                self.twins(self._keys[self._row_of[iri]][0], scope) if iri in self._row_of else []
+            )
+
     def speaker_for(self, iri: str) -> str | None:
         with self._lock:
             return self._members[self._row_of[iri]][0] if iri in self._row_of else None

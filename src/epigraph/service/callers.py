@@ -9,6 +9,7 @@ from typing import Any, Self
 from epigraph.api.errors import NotPermitted, UsageError
 from epigraph.kg.change import Principal
 from epigraph.kg.store import Store
+from epigraph.kg.terms import NOT_XML
 from epigraph.retrieval.memory import Memory
 from epigraph.service.jobs import Job, Jobs
 from epigraph.service.projects import project_at
@@ -30,15 +31,12 @@ class Caller:
 
     @cached_property
     def project(self) -> str | None:
-        return project_at(self.cwd)
+        return (name := project_at(self.cwd)) and clean(name)
 
     def locate(self, given: Path, store: Store) -> Path:
         """The real path that the caller means, if they may use it."""
-        try:
-            path = Path(os.path.realpath(self.cwd / os.path.expanduser(given)))  # noqa: PTH111
-            str(path).encode()
-        except ValueError:
-            raise UsageError(f"{str(given)!a} is not a usable path. Rename it.") from None
+        if NOT_XML.search(str(given)) or NOT_XML.search(str(path := self._real(given))):
+            raise UsageError(f"{str(given)!a} is not UTF-8, or has control codes. Rename it.")
         if self.principal.agent is not None:
             named = [Path(row["path"]) for row in store.select("vaults") if row["namedByUser"]]
             if not any(map(path.is_relative_to, [*named, *self.allowed])):
@@ -47,6 +45,9 @@ class Caller:
                     "the server with `epigraph mcp --allow FOLDER`."
                 )
         return path
+
+    def _real(self, given: Path) -> Path:
+        return Path(os.path.realpath(self.cwd / os.path.expanduser(given)))  # noqa: PTH111
 
 
 @dataclass(frozen=True)

@@ -22,8 +22,6 @@ HANDLERS = {
     for module in (conflicts, graph, memos, notes, running, search)
     for name in module.__all__
 }
-_NEEDS_THE_WORKSPACE_ALONE = {"forget"}
-_NEVER_WAITS = {"job", "tell"}
 
 
 class Dispatcher:
@@ -38,8 +36,8 @@ class Dispatcher:
         def work() -> Any:
             operation = _permitted(name, caller.principal)
             checked = _validated(operation, arguments)
-            alone = name in _NEEDS_THE_WORKSPACE_ALONE
-            with nullcontext() if name in _NEVER_WAITS else self._turns.take(alone):
+            alone = operation.turn == "alone"
+            with nullcontext() if operation.turn == "none" else self._turns.take(alone):
                 located = {key: self._locate(caller, value) for key, value in checked.items()}
                 return HANDLERS[name](Call(self._memory, caller, self.jobs, job), **located)
 
@@ -52,9 +50,14 @@ class Dispatcher:
 
         def work() -> None:
             with self._turns.take(alone=False), suppress(ModelUnavailable):
-                self._memory.embedding.fill(Collection.PASSAGES)
+                for collection in Collection:
+                    self._memory.embedding.fill(collection)
 
-        if indexes.passages.waiting or (indexes.passages and not same_embedder):
+        if (
+            indexes.passages.waiting
+            or indexes.claims.waiting
+            or (indexes.passages and not same_embedder)
+        ):
             self.jobs.start(Job("embedding", Principal()), work)
 
     def _locate(self, caller: Caller, value: Any) -> Any:
@@ -72,8 +75,10 @@ def _permitted(name: str, principal: Principal) -> Operation:
 
 
 def _validated(operation: Operation, arguments: dict[str, Any]) -> dict[str, Any]:
+    lists = {each.name for each in operation.parameters if each.many}
+    given = {k: [v] if k in lists and isinstance(v, str) else v for k, v in arguments.items()}
     try:
-        return dict(_model(operation).model_validate(arguments))
+        return dict(_model(operation).model_validate(given))
     except ValidationError as error:
         faults = (f"{'.'.join(map(str, e['loc']))}: {e['msg']}" for e in error.errors())
         raise UsageError(f"Wrong arguments for {operation.name}. {'; '.join(faults)}.") from None

@@ -53,7 +53,7 @@ def rows_in(path: Path, row: type[Row]) -> list[Row]:
             rows += [row.model_validate_json(line)] if line.strip() else []
         except ValidationError as error:
             first = error.errors()[0]
-            fault = ": ".join([*map(str, first["loc"][:1]), first["msg"]])
+            fault = ": ".join([*map(str, first["loc"][:1]), first["msg"].replace("line 1 ", "")])
             fields = ", ".join(f'"{name}"' for name in row.model_fields)
             raise UsageError(f"{path}, line {number}: {fault}. A line is {{{fields}}}.") from None
     return rows

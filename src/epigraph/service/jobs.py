@@ -39,7 +39,7 @@ class Job:
             self._result = work()
         except EpigraphError as error:
             self._error = type(error)(str(error))
-        except Exception as error:
+        except BaseException as error:  # A panic in a Rust library is no Exception.
             logging.exception("%s failed", self.operation)
             self._error = EpigraphError(
                 f"{self.operation} failed ({type(error).__name__}: {error}). What it had committed "
@@ -78,6 +78,8 @@ class Job:
     def _hear(self, doing: str, done: int, total: int) -> None:
         if self.cancelled:
             raise Cancelled(f"{self.operation} was cancelled. Run it again to go on from there.")
+        if doing == self._step[0] and not total:
+            return
         if doing != self._step[0]:
             self._step = doing, time.monotonic(), done
         _, since, done_then = self._step

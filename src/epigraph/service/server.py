@@ -24,7 +24,7 @@ from epigraph.api.connection import CARD_FILE, LOCK_FILE, Card, stamp
 from epigraph.api.errors import EpigraphError
 from epigraph.api.settings import load_settings
 from epigraph.models.shelf import Shelf
-from epigraph.nightshift.forgetting import finish_erasing
+from epigraph.nightshift.forgetting.cleaning import finish_erasing
 from epigraph.reasoning.hermit.client import Hermit
 from epigraph.retrieval.memory import Memory
 from epigraph.service.callers import Caller

@@ -69,7 +69,10 @@ class Link:
 
 @dataclass(frozen=True, slots=True)
 class Document:
-    """One file's content. Times are aware; `problems` names the parts that could not be read."""
+    """One file's content. Times are aware;
+
+    `losses` names the text that could not be read, and `problems` the properties and fields.
+    """
 
     blocks: tuple[Block, ...]
     title: str | None = None
@@ -82,3 +85,4 @@ class Document:
     language: str | None = None  # ISO 639-1, of most of the text
     content: str | None = None  # a note's whole text as written, for its snapshot
     problems: tuple[str, ...] = ()
+    losses: tuple[str, ...] = ()

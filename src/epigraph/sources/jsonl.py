@@ -18,15 +18,16 @@ def read_jsonl(data: bytes) -> Document:
     limits.check_line_count(data, limits.MAX_RECORD_LINES)
     blocks: list[Block] = []
     problems: list[str] = []
+    losses: list[str] = []
     for number, line in enumerate(data.splitlines(), 1):
         try:
             if fields := _fields_of(line):
                 blocks.append(_block_of(fields, number, problems))
         except Unreadable as error:
-            problems.append(f"line {number}: {error}")
-    if problems and not blocks:
-        raise Unreadable(f"none of its lines is a record ({problems[0]})")
-    return Document(tuple(blocks), problems=tuple(problems))
+            losses.append(f"line {number}: {error}")
+    if losses and not blocks:
+        raise Unreadable(f"none of its lines is a record ({losses[0]})")
+    return Document(tuple(blocks), problems=tuple(problems), losses=tuple(losses))
 
 
 def _fields_of(line: bytes) -> dict[str, Any] | None:

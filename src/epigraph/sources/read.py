@@ -76,9 +76,6 @@ def _dated(document: Document, stem: str) -> Document:
 
 def _storable(document: Document) -> Document:
     """Clean and mask every text. Escapes and markup can hide either fault until now."""
-    problems = document.problems
-    if len(problems) > MAX_PROBLEMS:
-        problems = (*problems[:MAX_PROBLEMS], f"and {len(problems) - MAX_PROBLEMS:,} more problems")
     texts = _safe_all(block.text for block in document.blocks)
     labels = _safe_labels(document.blocks)
     blocks = (
@@ -96,7 +93,8 @@ def _storable(document: Document) -> Document:
         links=tuple(map(Link, targets, (link.line for link in document.links))),
         authors=_safe_names(document.authors),
         content=document.content and mask(clean(document.content)),
-        problems=tuple(_safe_all(problems)),
+        problems=_safe_few(document.problems),
+        losses=_safe_few(document.losses),
     )
 
 
@@ -131,6 +129,11 @@ def _safe(text: str) -> str:
 
 def _safe_all(texts: Iterable[str]) -> list[str]:
     return mask_together([normalized(clean(text)) for text in texts])
+
+
+def _safe_few(problems: tuple[str, ...]) -> tuple[str, ...]:
+    more = len(problems) - MAX_PROBLEMS
+    return (*_safe_all(problems[:MAX_PROBLEMS]), *[f"and {more:,} more problems"] * (more > 0))
 
 
 def _safe_names(names: Iterable[str]) -> tuple[str, ...]:

@@ -42,14 +42,17 @@ _NEWER_TOKENS = (
 # Some of the library's patterns stop once they are sure, short of the token's end.
 _REST_OF_TOKEN = r"[\w-]*(?:\.[\w-]{16,})*"
 
-_ASSIGNED = r"""\\?["'`*]{0,2}[ \t]*(?::=|=>|=|:|：)[ \t*]*\\?["'`]?"""
+_ASSIGNED = r"""\\?["'`*]{0,2}[ \t]*(?::=|=>|=|:|：|\|)[ \t*]*\\?["'`]?"""
+_PASSWORD = r"(?i:password|passwd|passphrase|pwd|_pass|passwort|密码|パスワード)"
 # These capture a value. It is a secret if it has a letter beside a digit at least so many times;
 # `token: sentence-piece-v2` and `password: required` are not.
 _NAMED_VALUES = {
-    rf"(?i:(?:api|access|secret|private|auth|[_-])[ _-]?key|token|secret){_ASSIGNED}"
+    rf"(?i:(?:api|access|account|secret|private|auth|[_-])[ _-]?key|token|secret){_ASSIGNED}"
     r"([\w+/=.~-]{16,})": 2,
     r"(?:Bearer|Authorization: Basic) ([\w+/=.~-]{20,})": 2,
-    rf"(?i:password|passwd|passphrase|_pwd|_pass){_ASSIGNED}([\w!@#$%^&*+/=?~-]{{8,}})": 1,
+    rf"(?:{_PASSWORD}{_ASSIGNED}|--password )([\w!@#$%^&*+/=?~-]{{8,}})": 1,
+    rf"""{_PASSWORD}["']?[ \t]*=[ \t]*["']([^"'\n\x00]{{6,}})["']""": 0,
+    rf"(?i:secret[ _-]access[ _-]key){_ASSIGNED}([\w+/]{{40}})": 0,
 }
 
 _GAP = r"""(?:\\[nr]|[\s\x00>"',#;])"""  # also what quoting a key in Markdown or code puts there

@@ -3,9 +3,9 @@
 import re
 import unicodedata
 
+from epigraph.kg.terms import NOT_XML
 from epigraph.sources.document import Unreadable
 
-_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _TERMINAL_COLOUR = re.compile(r"\x1b\[[0-9;]{0,40}m")
 _FIXED_SPACE = re.compile("[\xa0\u2000-\u200a\u202f]")
 _INVISIBLE = re.compile("[\xad\u2060\ufeff]")
@@ -29,10 +29,10 @@ def clean(text: str) -> str:
     >>> clean("one\x0ctwo\x00 \x1b[31mthree\ud800")
     'one two three'
     """
-    if text.isprintable() or not _NOT_XML.search(text):
+    if text.isprintable() or not NOT_XML.search(text):
         return text
     text = _TERMINAL_COLOUR.sub("", text)
-    return _NOT_XML.sub(lambda found: " " if found[0].isspace() else "", text)
+    return NOT_XML.sub(lambda found: " " if found[0].isspace() else "", text)
 
 
 def normalized(text: str) -> str:

@@ -9,6 +9,7 @@ from pathlib import Path
 from pathspec import GitIgnoreSpec
 
 from epigraph.api.errors import UsageError
+from epigraph.kg.terms import NOT_XML
 from epigraph.sources.formats import format_of
 from epigraph.sources.text import normalized
 
@@ -19,9 +20,9 @@ _TOOL_FOLDERS = {".obsidian", ".git", ".trash", ".stversions", "node_modules"}
 _LOGSEQ_COPIES = {"bak", "version-files", ".recycle"}
 # AppleDouble, Emacs, Word and LibreOffice. Other temporary files end in no supported suffix.
 _TEMPORARY_PREFIXES = ("._", ".#", "~$", ".~")
+_OTHER_DOCUMENTS = (".doc", ".odt", ".rtf", ".epub", ".org", ".rst", ".tex", ".mdx", ".pptx")
 _ICLOUD_PLACEHOLDER = re.compile(r"\.(.+)\.icloud", re.DOTALL)
 _IN_ICLOUD = "is in iCloud and has not been downloaded"
-_UNDECODED_BYTE = re.compile("[\ud800-\udfff]")
 
 # The patterns of each ignore file above a folder, with the length of its own folder's path.
 _Rules = tuple[tuple[int, GitIgnoreSpec], ...]
@@ -35,6 +36,7 @@ class Listing:
     skipped: list[tuple[Path, str]] = field(default_factory=list)
     unavailable: list[Path] = field(default_factory=list)
     bibliographies: list[Path] = field(default_factory=list)
+    other_documents: list[Path] = field(default_factory=list)
 
 
 def is_supported(path: Path) -> bool:
@@ -64,6 +66,7 @@ def find_files(root: Path) -> Listing:
         sorted(found.skipped),
         sorted(found.unavailable),
         sorted(found.bibliographies),
+        sorted(found.other_documents),
     )
 
 
@@ -94,11 +97,9 @@ class _Walk:
                 wanted = not _is_tool_folder(folder, name) and not _is_ignored(inner, rules)
                 if wanted and self._has_valid_name(folder / name):
                     self.folders.append((folder / name, inner, rules))
-            elif name.lower().endswith(".bib") and entry.is_file(follow_symlinks=False):
-                if not name.startswith(_TEMPORARY_PREFIXES) and not _is_ignored(
-                    prefix + name, rules
-                ):
-                    self.listing.bibliographies.append(folder / name)
+            elif name.lower().endswith((".bib", *_OTHER_DOCUMENTS)):
+                if not _is_ignored(prefix + name, rules):
+                    self._note_unread(folder / name, entry)
             elif placeholder := _ICLOUD_PLACEHOLDER.fullmatch(name):
                 name = placeholder[1]
                 if (
@@ -137,15 +138,23 @@ class _Walk:
             elif target.is_file() and self.root / target.relative_to(self.real_root) not in listed:
                 self._skip(link, "it links to a file that is left out; put a copy in its place")
 
+    def _note_unread(self, path: Path, entry: os.DirEntry[str]) -> None:
+        if entry.is_file(follow_symlinks=False) and not path.name.startswith(_TEMPORARY_PREFIXES):
+            is_bibliography, listing = path.suffix.lower() == ".bib", self.listing
+            (listing.bibliographies if is_bibliography else listing.other_documents).append(path)
+
     def postpone(self, path: Path, cause: str) -> None:
         self.listing.unavailable.append(path)
         self._skip(path, f"{cause}; it will be tried again")
 
     def _has_valid_name(self, path: Path) -> bool:
-        if not _UNDECODED_BYTE.search(path.name):
+        if not NOT_XML.search(path.name):
             return True
         printable = os.fsencode(path.name).decode(errors="backslashreplace")
-        self._skip(path.with_name(printable), "its name is not valid UTF-8; rename it")
+        self._skip(
+            path.with_name(printable),
+            "its name is not valid UTF-8, or has control codes; rename it",
+        )
         return False
 
     def _skip(self, path: Path, reason: str) -> None:

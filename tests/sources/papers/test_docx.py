@@ -156,7 +156,7 @@ def test_core_properties_describe_the_document():
 
 
 def test_an_embedded_document_is_named_as_unread():
-    assert "embedded document" in read_docx(docx("<w:altChunk/>")).problems[0]
+    assert "embedded document" in read_docx(docx("<w:altChunk/>")).losses[0]
 
 
 def test_an_entity_never_reads_another_file(tmp_path):

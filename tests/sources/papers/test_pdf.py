@@ -291,8 +291,8 @@ def test_scanned_pages_are_named_and_blank_ones_are_not():
 
     document = read_pdf(pdf(wrapped(RIVERS), [PICTURE], stamped, [], [PICTURE]))
 
-    assert len(document.problems) == 1
-    assert "no text was found on pages 2–3, 5" in document.problems[0]
+    assert len(document.losses) == 1
+    assert "no text was found on pages 2–3, 5" in document.losses[0]
 
 
 def test_a_font_that_names_no_characters_is_reported():
@@ -301,7 +301,7 @@ def test_a_font_that_names_no_characters_is_reported():
     document = read_pdf(data.replace(b"[33 /n /n ", b"[192 /g1]%").replace(b"] >> /F", b"\n >> /F"))
 
     assert [block.text for block in document.blocks] == [RIVERS]
-    assert "a font on page 2" in document.problems[0]
+    assert "a font on page 2" in document.losses[0]
 
 
 ENCRYPTION = f"/Encrypt << /Filter /Standard /V 1 /R 2 /P -4 /O <{'11' * 32}> /U <{'22' * 32}> >>"

@@ -1,6 +1,6 @@
 """Picks the pairs of neighbouring claims that are worth judging, and judges them."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from epigraph.api.progress import report
 from epigraph.claims.detector.judge import judge
@@ -11,6 +11,7 @@ from epigraph.kg.node import Node
 from epigraph.kg.vocabulary import EG
 from epigraph.models.shelf import Shelf
 from epigraph.retrieval.hits import Reader, said_time
+from epigraph.retrieval.memory import Memory
 from epigraph.retrieval.nearest import Neighbours
 from epigraph.retrieval.stored_passages import holds_records
 
@@ -28,6 +29,17 @@ def side_of(reader: Reader, claim: Node) -> Side:
     )
 
 
+def judge_sentences(memory: Memory, pairs: Sequence[tuple[str, str]]) -> Iterator[Judgement]:
+    """Pairs that somebody asks about: there is no context to read, and no screen."""
+    embedder = memory.embedding.model()
+    for start in range(0, len(pairs), PAIRS_AT_ONCE):
+        report("Judging pairs", start, len(pairs))
+        firsts, seconds = zip(*pairs[start : start + PAIRS_AT_ONCE], strict=True)
+        cosines = (embedder.embed(firsts) * embedder.embed(seconds)).sum(axis=1)
+        asked = zip(firsts, seconds, map(float, cosines), strict=True)
+        yield from judge([Pair(Side(a, a), Side(b, b), c) for a, b, c in asked], memory.shelf.nli())
+
+
 class Critic:
     """Judges each pair once, however many times it comes up."""
 
@@ -41,7 +53,7 @@ class Critic:
         pairs = list(self._candidates(neighbours))
         judged: dict[Ends, Judgement] = {}
         for start in range(0, len(pairs), PAIRS_AT_ONCE):
-            report("Checking claims against each other")
+            report("Looking for contradictions")
             some = dict(pairs[start : start + PAIRS_AT_ONCE])
             judged.update(zip(some, judge(list(some.values()), self._shelf.nli()), strict=True))
         return judged

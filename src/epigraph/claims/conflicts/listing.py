@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from epigraph.api.results import Decision, Finding
+from epigraph.claims.reconcile import statement_of
 from epigraph.kg.history import active
 from epigraph.kg.node import Node
 from epigraph.kg.vocabulary import EG, PROV, RDFS
@@ -19,6 +20,10 @@ def sides_of(reader: Reader, contradiction: Node) -> list[Node]:
         return claim.iri == contradiction[EG.later], found[EG.time], found[EG.path] or ""
 
     return sorted(map(reader.node, contradiction.all(EG.side)), key=when)
+
+
+def statements_of(sides: Iterable[Node]) -> frozenset[str]:
+    return frozenset(map(statement_of, sides))
 
 
 def span_of(contradiction: Node, side: Node) -> str:
@@ -39,9 +44,10 @@ def resolved_contradictions(reader: Reader, scope: str) -> list[Node]:
 
 def _visible(reader: Reader, contradictions: Iterable[Node], scope: str) -> list[Node]:
     """Of those between the same words, only the first."""
-    firsts: dict[str, Node] = {}
+    firsts: dict[object, Node] = {}
     for contradiction in filter(Visibility(reader, scope).shows, contradictions):
-        firsts.setdefault(contradiction[EG.pair], contradiction)
+        words = contradiction[EG.pair], statements_of(sides_of(reader, contradiction))
+        firsts.setdefault(words, contradiction)
     return list(firsts.values())
 
 
@@ -64,10 +70,9 @@ def _decision(reader: Reader, contradiction: Node, a: Node, b: Node) -> Decision
         return None
     resolution = reader.node(contradiction[EG.settledBy])
     activity = reader.node(resolution[PROV.wasGeneratedBy])
-    lost = [resolution.iri in side.all(EG.overruledBy) for side in (a, b)]
     return {
         "outcome": resolution[EG.outcome],
-        "kept": "b" if lost[0] else "a" if lost[1] else None,
+        "kept": {a.iri: "b", b.iri: "a"}.get(contradiction[EG.loser]),
         "reason": resolution[EG.reason],
         "by": reader.node(activity[PROV.wasAssociatedWith])[RDFS.label],
         "time": activity[PROV.endedAtTime].isoformat(),

@@ -5,9 +5,9 @@ from collections.abc import Mapping
 from pyoxigraph import NamedNode
 
 from epigraph.claims.conflicts.critic import Ends
-from epigraph.claims.conflicts.resolving import apply_resolution, pair_key, resolution_for
+from epigraph.claims.conflicts.resolving import pair_key, settle_as_before
 from epigraph.claims.detector.pairs import Judgement
-from epigraph.kg.change import Change, Properties
+from epigraph.kg.change import Change
 from epigraph.kg.terms import mint
 from epigraph.kg.vocabulary import EG
 from epigraph.retrieval.hits import Reader
@@ -29,17 +29,10 @@ def propose(reader: Reader, change: Change, judged: Mapping[Ends, Judgement]) ->
                     EG.side: map(NamedNode, ends),
                     EG.pair: pair_key(sides),
                     EG.score: round(judgement.score, 4),
-                    **explanation(ends, judgement),
+                    EG.reason: judgement.reason,
+                    EG.firstSpan: judgement.spans[0] or None,
+                    EG.secondSpan: judgement.spans[1] or None,
+                    EG.later: sides[judgement.later == "b"].iri if judgement.later else None,
                 },
             )
-            if resolution := resolution_for(reader.store, pair_key(sides)):
-                apply_resolution(change, resolution, iri, sides)
-
-
-def explanation(ends: Ends, judgement: Judgement) -> Properties:
-    return {
-        EG.reason: judgement.reason,
-        EG.firstSpan: judgement.spans[0] or None,
-        EG.secondSpan: judgement.spans[1] or None,
-        EG.later: NamedNode(ends[judgement.later == "b"]) if judgement.later else None,
-    }
+            settle_as_before(reader, change, iri, sides)

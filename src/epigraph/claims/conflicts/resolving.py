@@ -4,65 +4,93 @@ A resolution is about words, not about IRIs, so it also covers the same pair in 
 renamed, or edited around the claim.
 """
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 
 from pyoxigraph import NamedNode
 
 from epigraph.api.errors import UsageError
-from epigraph.api.operations import Outcome
+from epigraph.api.operations import Outcome, SideName
+from epigraph.claims.conflicts.listing import sides_of, statements_of
 from epigraph.kg.change import Change
 from epigraph.kg.node import Node
-from epigraph.kg.store import Store
 from epigraph.kg.terms import digest, mint
 from epigraph.kg.vocabulary import EG
+from epigraph.retrieval.hits import Reader
 
 
-def words_key(claim: Node) -> str:
+def pair_key(sides: Sequence[Node]) -> str:
+    return digest(*sorted(map(_words_key, sides)))[:32]
+
+
+def _words_key(claim: Node) -> str:
     return digest(claim[EG.text], claim[EG.project])[:32]
 
 
-def pair_key(sides: Iterable[Node]) -> str:
-    return digest(*sorted(map(words_key, sides)))[:32]
-
-
-def resolution_for(store: Store, pair: str) -> Node | None:
-    covering = map(store.node, store.active_subjects(EG.pair, pair))
-    return next((node for node in covering if node.is_a(EG.Resolution)), None)
-
-
-def apply_resolution(
-    change: Change, resolution: Node, contradiction: NamedNode, sides: Iterable[Node]
+def settle_as_before(
+    reader: Reader, change: Change, contradiction: NamedNode, sides: Sequence[Node]
 ) -> None:
-    change.add(contradiction, {EG.settledBy: resolution.iri})
-    for side in sides:
-        if words_key(side) == resolution[EG.overruledWords]:
-            change.add(side.iri, {EG.overruledBy: resolution.iri})
+    """Apply the resolution, if there is one, that was made on these words."""
+    store = reader.store
+    for resolution in map(store.node, store.active_subjects(EG.pair, pair_key(sides))):
+        if resolution.is_a(EG.Resolution):
+            # While the pair that was resolved still stands, the same words about another
+            # subject ("It listens on port 80") are another pair.
+            covered = map(store.node, store.active_subjects(EG.settledBy, resolution.iri))
+            standing = {statements_of(sides_of(reader, each)) for each in covered}
+            if not standing or statements_of(sides) in standing:
+                _apply(change, resolution, contradiction, sides)
+                return
 
 
 def resolve(
-    store: Store,
+    reader: Reader,
     change: Change,
     contradiction: Node,
     outcome: Outcome,
-    loser: Node | None,
+    winner: SideName | None,
     reason: str | None,
-) -> NamedNode:
+) -> None:
+    store, sides = reader.store, sides_of(reader, contradiction)
     if earlier := contradiction[EG.settledBy]:
-        raise UsageError(
-            f"It is already resolved ({store.value(earlier, EG.outcome)}). Undo that first."
-        )
-    pair = contradiction[EG.pair]
-    decided = {EG.pair: pair, EG.outcome: outcome, EG.reason: reason}
-    decided[EG.overruledWords] = words_key(loser) if loser else None
-    iri = change.create(mint("resolution"), EG.Resolution, decided)
-    for same in map(store.node, store.active_subjects(EG.pair, pair)):
-        sides = map(store.node, same.all(EG.side))
-        apply_resolution(change, Node(iri, change.added[iri]), same.iri, sides)
-    return iri
+        decided = store.value(earlier, EG.outcome)
+        raise UsageError(f"It is already resolved ({decided}). `reopen` undoes that.")
+    if outcome == "supersede" and winner is None and contradiction[EG.later]:
+        winner = "b"
+    if (winner is None) == (outcome in ("keep", "supersede")):
+        needs = "needs a winner, a or b" if winner is None else "takes no winner"
+        raise UsageError(f"The outcome {outcome} {needs}. `contradictions` shows the sides.")
+    iri = change.create(
+        mint("resolution"),
+        EG.Resolution,
+        {
+            EG.pair: contradiction[EG.pair],
+            EG.outcome: outcome,
+            EG.reason: reason,
+            EG.losingWords: _words_key(sides[winner == "a"]) if winner else None,
+        },
+    )
+    for same in map(store.node, store.active_subjects(EG.pair, contradiction[EG.pair])):
+        its_sides = sides_of(reader, same)
+        if statements_of(its_sides) == statements_of(sides) and not same[EG.settledBy]:
+            _apply(change, Node(iri, change.added[iri]), same.iri, its_sides)
 
 
-def undo(store: Store, change: Change, resolution: NamedNode) -> None:
+def undo(reader: Reader, change: Change, contradiction: Node) -> None:
+    if not (resolution := contradiction[EG.settledBy]):
+        raise UsageError("It has no resolution. `contradictions --resolved` lists those that do.")
     change.retire(resolution)
-    for predicate in (EG.settledBy, EG.overruledBy):
-        for subject in store.subjects(predicate, resolution):
-            change.remove(subject, {predicate: resolution})
+    for covered in reader.store.subjects(EG.settledBy, resolution):
+        change.replace(covered, dict.fromkeys([EG.settledBy, EG.loser, EG.overrules]))
+
+
+def _apply(
+    change: Change, resolution: Node, contradiction: NamedNode, sides: Sequence[Node]
+) -> None:
+    change.add(contradiction, {EG.settledBy: resolution.iri})
+    for loser, winner in (sides, sides[::-1]):
+        if _words_key(loser) == resolution[EG.losingWords]:
+            # What one project decides does not overrule a claim for all the others.
+            everywhere = winner[EG.project] in (None, loser[EG.project])
+            change.add(contradiction, {EG.loser: loser.iri})
+            change.add(contradiction, {EG.overrules: loser.iri if everywhere else None})
+            return

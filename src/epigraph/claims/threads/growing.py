@@ -13,6 +13,7 @@ from epigraph.claims.threads.naming import name_for
 from epigraph.kg.change import Change, Properties
 from epigraph.kg.terms import mint
 from epigraph.kg.vocabulary import EG, RDFS
+from epigraph.retrieval.entries import GLOBAL, sees
 from epigraph.retrieval.hits import Reader
 from epigraph.retrieval.memory import Memory
 
@@ -66,7 +67,7 @@ class Threader:
     def _may_join(self, claim: NamedNode) -> bool:
         """Threads are shown to every scope, so they hold only what is global."""
         has_vector = self._memory.indexes.claims.vector(claim.value) is not None
-        return has_vector and EG.project not in self._reader.node(claim).facts
+        return has_vector and sees(GLOBAL, self._reader.node(claim))
 
     def _thread_of(self, claim: NamedNode) -> NamedNode | None:
         thread: NamedNode | None = self._reader.node(claim)[EG.thread]

@@ -54,7 +54,13 @@ def name_for(
     for weight, key, phrase in (ranked := _ranked(statements, titles, rarity)):
         if chosen and weight < ranked[0][0] / 4 and name.casefold() not in taken:
             break
-        if not any(stem in phrase.casefold() for stem in stems):
+        if _UNSPACED.fullmatch(phrase):
+            # Runs of characters overlap, and "and" would be the wrong word between them.
+            if set(phrase).isdisjoint("".join(chosen)):
+                chosen.append(phrase)
+                if (name := "、".join(chosen)).casefold() not in taken:
+                    break
+        elif not any(stem in phrase.casefold() for stem in stems):
             chosen.append(phrase)
             stems.update(word[:5] for word in key)
             name = " and ".join(filter(None, [", ".join(chosen[:-1]), phrase]))

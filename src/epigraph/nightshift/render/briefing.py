@@ -15,6 +15,7 @@ from epigraph.nightshift.render.conflicts import disputes, importance, table
 from epigraph.nightshift.render.markup import counted, link, plain
 from epigraph.nightshift.render.notes import note
 from epigraph.nightshift.render.places import BRIEFINGS, FRICTIONS, MEMOS, THREADS, Places
+from epigraph.retrieval.entries import GLOBAL, sees
 
 # Of each list, so that the briefing fits two screens.
 SHOWN = 5
@@ -54,36 +55,58 @@ class Briefing:
         ]
 
     def _arrivals(self) -> Iterator[str]:
-        new = {source.iri for source in self._tonight(EG.Source)}
-        edited = {snapshot[EG.snapshotOf] for snapshot in self._tonight(EG.Snapshot)} - new
-        gone = self._tonight(EG.Source, retired)
-        claims = Counter(
-            claim[EG.source] or MEMOS
-            for claim in self._tonight(EG.Claim)
-            if claim.active and EG.project not in claim.facts
+        shows = self._places.shows
+        new, gone = (
+            {source.iri: source for source in self._tonight(EG.Source, what) if shows(source.iri)}
+            for what in (generated, retired)
+        )
+        read = {snapshot[EG.snapshotOf] for snapshot in self._tonight(EG.Snapshot)}
+        edited = set(filter(shows, read - new.keys()))
+        renamed = self._take_renamed(new, gone)
+        made, lost = (
+            Counter(
+                source
+                for claim in self._tonight(EG.Claim, what)
+                if sees(GLOBAL, claim) and claim.active == (what is generated)
+                if (source := claim[EG.source] or MEMOS) not in renamed and shows(source)
+            )
+            for what in (generated, retired)
         )
         tally = {
             "new source": len(new),
             "edited source": len(edited),
+            "renamed source": len(renamed) // 2,
             "retired source": len(gone),
-            "new claim": claims.total(),
-            "retired claim": len(self._tonight(EG.Claim, retired)),
+            "new claim": made.total(),
+            "retired claim": lost.total(),
         }
         told = [counted(number, noun) for noun, number in tally.items() if number]
         yield f"{', '.join(told)}." if told else "Nothing new."
 
         def line(source: NamedNode) -> str:
-            what = "edited, " if source in edited else ""
+            news = "edited, " * (source in edited) + counted(made[source], "new claim")
             named = self._places.source(BRIEFINGS, source)
-            if source != MEMOS and not self._reader.node(source).active:
-                return f"- {named}: gone"
-            return f"- {named}: {what}{counted(claims[source], 'new claim')}"
+            return f"- {named}: {'gone' if source in gone else news}"
 
-        arrived = sorted(
-            {*new, *edited, *claims}, key=lambda s: (-claims[s], self._places.title(s))
+        listed = sorted(
+            {*new, *edited, *made, *gone}, key=lambda s: (-made[s], self._places.title(s))
         )
-        listed = _some([*arrived, *(s.iri for s in gone if s.iri not in new)], line)
-        yield from ["", *listed] if listed else ()
+        yield from ["", *_some(listed, line)] if listed else ()
+
+    def _take_renamed(
+        self, new: dict[NamedNode, Node], gone: dict[NamedNode, Node]
+    ) -> set[NamedNode]:
+        """Removes from both, and returns, the sources that went and came with the same content."""
+
+        def content(source: Node) -> str:
+            return str(self._reader.store.value(source[EG.snapshot], EG.contentHash))
+
+        went = {content(source): iri for iri, source in gone.items() if iri not in new}
+        renamed: set[NamedNode] = set()
+        for iri, source in list(new.items()) if went else ():
+            if earlier := went.pop(content(source), None):
+                renamed |= {new.pop(iri).iri, gone.pop(earlier).iri}
+        return renamed
 
     def _contradictions(self) -> Iterator[str]:
         def known_by_now(contradiction: Node) -> bool:
@@ -92,6 +115,10 @@ class Briefing:
 
         waiting = list(filter(known_by_now, self._places.frictions.values()))
         new = {each.iri for each in waiting if each[PROV.wasGeneratedBy] in self._activities}
+        if muted := len(self._reader.store.select("mutes")):
+            yield f"Those in {counted(muted, 'muted folder')} are left out.\n"
+        if outside := self._places.frictions_elsewhere:
+            yield f"`epigraph contradictions` lists {outside:,} with files outside this vault.\n"
         if not waiting:
             unsure = self._shift[EG.unchecked] or self._shift[EG.unfinished]
             yield "None found, but see what was left unchecked." if unsure else "None found."
@@ -112,6 +139,7 @@ class Briefing:
         gained: Counter[NamedNode] = Counter()
         for growth in self._tonight(EG.Growth):
             gained[growth[EG.grew]] += growth[EG.gained]
+        gained -= Counter(claim[EG.thread] for claim in self._tonight(EG.Claim, retired))
 
         def line(thread: Node) -> str:
             named = link(thread[RDFS.label], self._places.to(BRIEFINGS, THREADS, thread.iri))
@@ -119,7 +147,11 @@ class Briefing:
                 return f"- {named}: new, with {counted(gained[thread.iri], 'claim')}"
             return f"- {named}: {gained[thread.iri]:,} more, {thread[EG.size]:,} in all"
 
-        threads = [thread for thread in map(self._reader.node, gained) if thread.active]
+        threads = [
+            thread
+            for thread in map(self._reader.node, gained)
+            if thread.active and self._places.shows_thread(thread.iri)
+        ]
         return _some(sorted(threads, key=lambda t: (-gained[t.iri], t[RDFS.label])), line)
 
 

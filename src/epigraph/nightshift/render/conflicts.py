@@ -10,7 +10,7 @@ from epigraph.claims.conflicts.listing import sides_of, span_of
 from epigraph.claims.reconcile import statement_of
 from epigraph.kg.node import Node
 from epigraph.kg.vocabulary import EG
-from epigraph.nightshift.render.markup import plain
+from epigraph.nightshift.render.markup import excerpt, plain
 from epigraph.nightshift.render.places import Places
 from epigraph.retrieval.hits import Reader
 
@@ -66,7 +66,6 @@ def _quoted(contradiction: Node, side: Node) -> str:
     statement, span = statement_of(side), span_of(contradiction, side)
     before, found, after = statement.partition(span)
     if not found or span == side[EG.text] or len(statement) > QUOTED_CHARACTERS:
-        cut = "…" * (len(statement) > QUOTED_CHARACTERS)
-        return f"“{plain(statement[:QUOTED_CHARACTERS])}{cut}”"
+        return f"“{plain(excerpt(statement, QUOTED_CHARACTERS))}”"
     gaps = [" " * before.endswith(" "), " " * after.startswith(" ")]
     return f"“{plain(before)}{gaps[0]}**{plain(span)}**{gaps[1]}{plain(after)}”"

@@ -1,7 +1,9 @@
 """A folder that we write notes into. It changes only files that are exactly as we wrote them."""
 
 import json
-from collections.abc import Callable, Container
+import os
+from collections.abc import Callable, Container, Iterator, Mapping
+from contextlib import contextmanager
 from itertools import count
 from pathlib import Path
 from typing import TypedDict
@@ -14,53 +16,90 @@ from epigraph.sources.walk import OUTPUT_MARKER
 
 RENDERED = "rendered"
 _MANIFESTS = "manifests"
+_DRAFT = ".epigraph-draft"
 
 
 class Manifest(TypedDict):
     out: str | None
-    # What the graph was like at the last complete rendering.
+    # What the graph was like at the last complete rendering, and how many erasures it had seen.
     state: list[str]
-    # For each note: its path within the folder, and the hash of what we last wrote there.
+    erasures: int
+    # For each note: its path within the folder, and the hashes of what we may have written there.
     names: dict[str, str]
-    hashes: dict[str, str]
+    hashes: dict[str, list[str]]
+    # Notes that we would have removed, had the user not edited them.
+    abandoned: list[str]
+
+
+def _manifest_file(workspace: Path, out: Path | None) -> Path:
+    return workspace / _MANIFESTS / f"{digest(out)[:16]}.json"
+
+
+def follow_moves(workspace: Path, moves: Mapping[Path, Path]) -> None:
+    """An output folder inside a vault has moved with it."""
+    for folder in OutputFolder.all_of(workspace):
+        for old, new in moves.items():
+            if not folder.is_own and folder.root.is_relative_to(old):
+                folder.manifest["out"] = str(out := new / folder.root.relative_to(old))
+                folder.save()
+                folder.file.replace(_manifest_file(workspace, out))
 
 
 class OutputFolder:
-    """`out` is a folder of the user's; None is the one inside the workspace."""
+    """`out` is a folder of the user's; None is the one inside the workspace.
+
+    Each write is announced in a journal first, so a kill leaves no note that we do not know.
+    """
 
     def __init__(self, workspace: Path, out: Path | None) -> None:
         self.is_own = out is None
         self.root = out or workspace / RENDERED
+        self.file = _manifest_file(workspace, out)
+        self.manifest = Manifest(
+            out=str(out) if out else None, state=[], erasures=0, names={}, hashes={}, abandoned=[]
+        )
+        if self.file.exists():
+            self.manifest = json.loads(self.file.read_bytes())
         self.left_alone: list[FileProblem] = []
-        self._file = workspace / _MANIFESTS / f"{digest(out)[:16]}.json"
-        self._manifest: Manifest = {
-            "out": str(out) if out else None,
-            "state": [],
-            "names": {},
-            "hashes": {},
-        }
-        if self._file.exists():
-            self._manifest = json.loads(self._file.read_bytes())
-        self._names, self._hashes = self._manifest["names"], self._manifest["hashes"]
+        self._names, self._hashes = self.manifest["names"], self.manifest["hashes"]
+        self._journal = self.file.with_suffix(".journal")
+        for line in self._journal.read_text().split("\n")[:-1] if self._journal.exists() else ():
+            key, name, hashes = json.loads(line)
+            self._names[key], self._hashes[key] = name, hashes
         self._taken = {name.casefold() for name in self._names.values()}
 
     @classmethod
     def all_of(cls, workspace: Path) -> list["OutputFolder"]:
-        outs = [
-            json.loads(file.read_bytes())["out"] for file in workspace.glob(f"{_MANIFESTS}/*.json")
-        ]
+        manifests = sorted(workspace.glob(f"{_MANIFESTS}/*.json"))
+        outs = (json.loads(file.read_bytes())["out"] for file in manifests)
         return [cls(workspace, out and Path(out)) for out in outs]
-
-    @property
-    def state(self) -> list[str]:
-        return self._manifest["state"]
 
     def keys(self, section: str) -> list[str]:
         return [key for key in self._names if key.startswith(f"{section} ")]
 
     def is_complete(self, sections: Container[str]) -> bool:
         wanted = (name for key, name in self._names.items() if key.partition(" ")[0] in sections)
-        return all((self.root / name).exists() for name in wanted)
+        return all(os.path.lexists(f"{self.root}/{name}") for name in wanted)
+
+    @contextmanager
+    def writing(self, sections: tuple[str, ...]) -> Iterator[None]:
+        """Until this is left and `manifest["state"]` set again, the folder counts as behind."""
+        self.manifest["state"] = []
+        try:
+            self.save()
+            (self.root / _DRAFT).unlink(missing_ok=True)
+            if self.is_own:
+                for section in sections:
+                    (self.root / section).mkdir(parents=True, exist_ok=True)
+                (self.root / OUTPUT_MARKER).touch()
+            try:
+                yield
+            finally:
+                self.save()
+        except OSError as error:
+            raise EpigraphError(
+                f"Cannot write {error.filename or self.root}: {error.strerror}."
+            ) from None
 
     def name(self, key: str, stem: Callable[[], str]) -> str:
         """A note keeps the name that it first got, so that links to it keep working."""
@@ -73,54 +112,55 @@ class OutputFolder:
 
     def write(self, key: str, text: str) -> None:
         path, data = self.root / self._names[key], text.encode()
-        if self._hashes.get(key) == hash_of(data) and path.exists():
+        known, new = self._hashes.get(key, []), hash_of(data)
+        if (known == [new] and path.exists()) or not self._may_change(key):
             return
-        if self._may_change(key):
-            try:
-                path.parent.mkdir(parents=True, exist_ok=True)
-                path.write_bytes(data)
-            except OSError as error:
-                raise EpigraphError(f"Cannot write {path}: {error.strerror}.") from None
-            self._hashes[key] = hash_of(data)
+        self._hashes[key] = [*known, new]
+        with self._journal.open("a") as journal:
+            print(json.dumps([key, self._names[key], self._hashes[key]]), file=journal)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        (self.root / _DRAFT).write_bytes(data)
+        (self.root / _DRAFT).replace(path)
+        self._hashes[key] = [new]
 
     def drop(self, key: str) -> None:
-        if key not in self._names:
-            return
         path = self.root / self._names[key]
-        if self._may_change(key) and path.exists():
+        if not self._may_change(key):
+            self.manifest["abandoned"].append(self._names[key])
+        elif path.exists():
             path.unlink()
             for folder in path.parents:
-                if folder.parent == self.root or folder == self.root or any(folder.iterdir()):
+                if self.root in (folder, folder.parent) or any(folder.iterdir()):
                     break
                 folder.rmdir()
         self._taken.discard(self._names.pop(key).casefold())
         self._hashes.pop(key, None)
 
-    def begin(self, sections: tuple[str, ...]) -> None:
-        if self.is_own:
-            for section in sections:
-                (self.root / section).mkdir(parents=True, exist_ok=True)
-            (self.root / OUTPUT_MARKER).touch()
+    def edited_by_user(self) -> list[Path]:
+        """The notes that are, or were, ours, and that this rendering had to leave as they are."""
+        abandoned = (self.root / name for name in self.manifest["abandoned"])
+        left = (Path(each["path"]) for each in self.left_alone)
+        return sorted(filter(Path.is_file, {*abandoned, *left}))
 
-    def save(self, state: list[str]) -> None:
-        self._manifest["state"] = state
-        self._file.parent.mkdir(exist_ok=True)
-        draft = self._file.with_suffix(".part")
-        draft.write_text(json.dumps(self._manifest), encoding="utf-8")
-        draft.replace(self._file)
+    def save(self) -> None:
+        self.manifest["abandoned"] = list(filter(self._occupied, self.manifest["abandoned"]))
+        self.file.parent.mkdir(exist_ok=True)
+        draft = self.file.with_suffix(".part")
+        draft.write_text(json.dumps(self.manifest), encoding="utf-8")
+        draft.replace(self.file)
+        self._journal.unlink(missing_ok=True)
 
     def _is_free(self, name: str) -> bool:
-        return name.casefold() not in self._taken and (self.is_own or not self._occupied(name))
+        return name.casefold() not in self._taken and not self._occupied(name)
 
     def _occupied(self, name: str) -> bool:
-        return (self.root / name).is_symlink() or (self.root / name).exists()
+        return os.path.lexists(self.root / name)
 
     def _may_change(self, key: str) -> bool:
         path = self.root / self._names[key]
-        # In our own folder, a file that the manifest lacks is from a run that was killed.
-        if not self._occupied(self._names[key]) or (self.is_own and key not in self._hashes):
+        if not self._occupied(self._names[key]):
             return True
-        if path.is_file() and hash_of(path.read_bytes()) == self._hashes.get(key):
+        if path.is_file() and hash_of(path.read_bytes()) in self._hashes.get(key, ()):
             return True
         reason = "you have edited it, so it was left as it is; delete it to get a current one"
         self.left_alone.append({"path": str(path), "reason": reason})

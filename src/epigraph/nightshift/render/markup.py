@@ -6,7 +6,7 @@ from urllib.parse import quote
 FRONT_MATTER = "---\ngenerated_by: epigraph\n---\n"
 
 _ANYWHERE = re.compile(r"[\\`*\[\]<>#|$^~]|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w+;)|([%=:{])(?=\1)")
-_AT_START = re.compile(r"^(\d*)([-+=]|(?<=\d)[.)])")
+_AT_START = re.compile(r"^(\d*)((?<!\d)[-+]|(?<=\d)[.)](?= |$))")
 # What Obsidian, or a file system that a vault may be synced to, does not allow in a name.
 _NOT_IN_NAMES = re.compile(r'[\x00-\x1f\\/:*?"<>|#^\[\]]+')
 _NAME_BYTES = 150
@@ -20,6 +20,10 @@ def plain(text: str) -> str:
     """
     escaped = _ANYWHERE.sub(lambda match: "\\" + match[0], " ".join(text.split()))
     return _AT_START.sub(r"\1\\\2", escaped)
+
+
+def excerpt(text: str, characters: int) -> str:
+    return text if len(text) <= characters else f"{text[:characters].rstrip()}…"
 
 
 def link(label: str, target: str) -> str:

@@ -14,7 +14,7 @@ from epigraph.kg.history import active
 from epigraph.kg.node import Node
 from epigraph.kg.vocabulary import EG, RDFS
 from epigraph.nightshift.render.conflicts import Dispute, table
-from epigraph.nightshift.render.markup import FRONT_MATTER, counted, link, plain
+from epigraph.nightshift.render.markup import FRONT_MATTER, counted, excerpt, link, plain
 from epigraph.nightshift.render.places import (
     ATOMS,
     FRICTIONS,
@@ -25,10 +25,12 @@ from epigraph.nightshift.render.places import (
     is_markdown,
     position,
 )
+from epigraph.retrieval.entries import GLOBAL, sees
 from epigraph.retrieval.hits import Reader
 from epigraph.retrieval.stored_passages import stored_passages
 
-PEERS_SHOWN = 6
+PEERS_SHOWN = 4
+GIST_CHARACTERS = 60
 
 
 def note(title: str, lines: Iterator[str] | list[str]) -> str:
@@ -52,7 +54,7 @@ def atoms_note(places: Places, source: NamedNode) -> str:
     reader, lines = places.reader, []
     if source == MEMOS:
         claims = [
-            memo for memo in map(reader.node, active(reader.store, EG.Memo)) if _is_global(memo)
+            memo for memo in map(reader.node, active(reader.store, EG.Memo)) if sees(GLOBAL, memo)
         ]
         claims.sort(key=lambda memo: memo[EG.time])
     else:
@@ -76,30 +78,29 @@ def _atom(places: Places, claim: Node) -> Iterator[str]:
     yield f"- {plain(statement_of(claim))} {f'({where}) ' if where else ''}{anchor(claim)}"
     peers: dict[str, list[str]] = defaultdict(list)
     for iri, joining in sorted(links_of(reader, claim.iri).items(), key=str):
-        if _is_global(peer := reader.node(iri)):
+        if sees(GLOBAL, peer := reader.node(iri)):
             source = peer[EG.source] or MEMOS
             target = f"{places.to(ATOMS, ATOMS, source)}#{anchor(peer)}"
             kind = "Repeated in" if reader.node(joining).is_a(EG.RepeatLink) else "Related"
-            peers[kind].append(link(places.title(source), target))
+            gist = f": {excerpt(peer[EG.text], GIST_CHARACTERS)}" if kind == "Related" else ""
+            peers[kind].append(link(places.title(source) + gist, target))
     for kind, links in sorted(peers.items()):
-        yield f"    - {kind}: {', '.join(links[:PEERS_SHOWN])}"
+        yield f"    - {kind}: {'; '.join(links[:PEERS_SHOWN])}"
     for iri in reader.store.subjects(EG.side, claim.iri):
         if iri in places.frictions:
             yield f"    - {link('Contested', places.to(ATOMS, FRICTIONS, iri))}"
-    for resolution in map(reader.node, claim.all(EG.overruledBy)):
-        yield f"    - {'Superseded' if resolution[EG.outcome] == 'supersede' else 'Rejected'}"
-
-
-def _is_global(claim: Node) -> bool:
-    return EG.project not in claim.facts
+    for lost in reader.store.active_subjects(EG.overrules, claim.iri):
+        outcome = reader.node(reader.node(lost)[EG.settledBy])[EG.outcome]
+        yield f"    - {'Superseded' if outcome == 'supersede' else 'Rejected'}"
 
 
 def friction_note(places: Places, iri: NamedNode) -> str:
     contradiction = places.reader.node(iri)
-    earlier, _ = sides_of(places.reader, contradiction)
+    earlier, later = sides_of(places.reader, contradiction)
+    titles = (places.title(side[EG.source] or MEMOS) for side in (earlier, later))
     command = f"epigraph resolve {iri.value}"
     return note(
-        "[FRICTION]",
+        f"Friction: {' against '.join(titles)}",
         [
             f"{plain(contradiction[EG.reason])}\n",
             *table(places, FRICTIONS, Dispute(earlier, [contradiction])),
@@ -119,7 +120,8 @@ def thread_note(places: Places, iri: NamedNode) -> str:
     reader = places.reader
     by_source: dict[NamedNode, list[Node]] = defaultdict(list)
     for claim in map(reader.node, reader.store.active_subjects(EG.thread, iri)):
-        by_source[claim[EG.source] or MEMOS].append(claim)
+        if places.shows(source := claim[EG.source] or MEMOS):
+            by_source[source].append(claim)
     thread = reader.node(iri)
     lines = [f"{counted(thread[EG.size], 'claim')} from {counted(len(by_source), 'source')}."]
     shown: set[str] = set()

@@ -40,8 +40,32 @@ class Places:
         self.reader = reader
         self.folder = folder
         self.vaults = {Path(row["path"]) for row in reader.store.select("vaults")}
-        self.frictions = {each.iri: each for each in open_contradictions(reader)}
+        # A vault may be shared, so a folder inside one quotes no file from outside it.
+        inside = (vault for vault in self.vaults if folder.root.is_relative_to(vault))
+        self.confined_to = None if folder.is_own else max(inside, default=None)
+        every = open_contradictions(reader)
+        self.frictions = {
+            each.iri: each
+            for each in every
+            if all(self.shows(side[EG.source] or MEMOS) for side in sides_of(reader, each))
+        }
+        self.frictions_elsewhere = len(every) - len(self.frictions)
         self._addresses: dict[tuple[str, str, NamedNode], str] = {}
+
+    def shows(self, source: NamedNode) -> bool:
+        if self.confined_to is None or source == MEMOS:
+            return True
+        return Path(self.reader.node(source)[EG.path]).is_relative_to(self.confined_to)
+
+    def shows_thread(self, thread: NamedNode) -> bool:
+        """Its name is made of its claims' words, so most of them must be ones that may be shown."""
+        if self.confined_to is None:
+            return True
+        store = self.reader.store
+        sources = [
+            store.value(c, EG.source) or MEMOS for c in store.active_subjects(EG.thread, thread)
+        ]
+        return 2 * sum(map(self.shows, sources)) > len(sources)
 
     def name(self, section: str, iri: NamedNode) -> str:
         return self.folder.name(

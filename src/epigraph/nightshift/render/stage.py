@@ -1,6 +1,6 @@
 """Brings an output folder up to date, writing only the notes that tonight's work touched."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from pathlib import Path
 
 from pyoxigraph import NamedNode
@@ -8,7 +8,7 @@ from pyoxigraph import NamedNode
 from epigraph.api.progress import report
 from epigraph.kg.history import active
 from epigraph.kg.store import Store
-from epigraph.kg.vocabulary import EG, PROV
+from epigraph.kg.vocabulary import EG, PROV, RDF
 from epigraph.nightshift.render.briefing import Briefing
 from epigraph.nightshift.render.folder import OutputFolder
 from epigraph.nightshift.render.notes import atoms_note, friction_note, snapshot_note, thread_note
@@ -33,52 +33,46 @@ _TEXTS: dict[str, Callable[[Places, NamedNode], str]] = {
 }
 
 
-def render(store: Store, folder: OutputFolder, shift: NamedNode) -> tuple[Path, str]:
-    """Returns the briefing's path and text."""
-    places = Places(Reader(store), folder)
-    vaults = sorted(map(str, places.vaults))
-    before = [row["shift"].value for row in store.select("shifts")[1:2]]
-    # A resolution or a mute can change the note of any claim that was ever contested.
-    informing = places.reader.node(shift).all(PROV.wasInformedBy)
-    decided = any(places.reader.node(each).is_a(EG.Resolving) for each in informing)
-    in_step = before and folder.state == before + vaults and folder.is_complete(_TEXTS)
-    state: list[str] = []
-    try:
-        _update(places, _touched(places.reader, shift, decided) if in_step else None)
-        written = _write_briefing(places, shift)
-        state = [shift.value, *vaults]
-    finally:
-        folder.save(state)
-    return written
-
-
-def render_again(store: Store, folder: OutputFolder, renamed: Iterable[NamedNode]) -> None:
-    """Rewrite every note, past briefings too, so that nothing erased is still quoted."""
-    places = Places(Reader(store), folder)
-    for thread in renamed:
-        folder.drop(key_of(THREADS, thread))
-    try:
-        _update(places, None)
-        for key in folder.keys(BRIEFINGS):
+def write_notes(store: Store, folder: OutputFolder, activities: list[NamedNode] | None) -> None:
+    """`activities` are all that has happened since the latest shift; None rewrites every note."""
+    places, manifest = Places(Reader(store), folder), folder.manifest
+    erasures = len(store.subjects(RDF.type, EG.Erasure))
+    erased = erasures != manifest["erasures"]
+    in_step = not erased and manifest["state"] == _state(places) and folder.is_complete(_TEXTS)
+    touched = _touched(places.reader, activities) if in_step and activities is not None else None
+    with folder.writing(SECTIONS):
+        # What was erased may be in the name of a thread, and in any past briefing.
+        for key in folder.keys(THREADS) if erased else ():
+            folder.drop(key)
+        _update(places, touched)
+        for key in folder.keys(BRIEFINGS) if erased else ():
             if (folder.root / places.name(BRIEFINGS, shift := _iri_in(key))).exists():
-                _write_briefing(places, shift)
-    finally:
-        folder.save([])
+                folder.write(key, Briefing(places, shift).text())
+        manifest["erasures"] = erasures
 
 
-def _write_briefing(places: Places, shift: NamedNode) -> tuple[Path, str]:
-    path, text = places.folder.root / places.name(BRIEFINGS, shift), Briefing(places, shift).text()
-    places.folder.write(key_of(BRIEFINGS, shift), text)
-    return path, text
+def write_briefing(store: Store, folder: OutputFolder, shift: NamedNode) -> tuple[Path, str]:
+    """The last step of a shift, after `write_notes`. Returns the briefing's path and text."""
+    places = Places(Reader(store), folder)
+    with folder.writing(SECTIONS):
+        name, text = places.name(BRIEFINGS, shift), Briefing(places, shift).text()
+        folder.write(key_of(BRIEFINGS, shift), text)
+        folder.manifest["state"] = _state(places)
+    return folder.root / name, text
+
+
+def _state(places: Places) -> list[str]:
+    """The latest shift, and where the vaults are: moving one changes every link to it."""
+    latest = [row["shift"].value for row in places.reader.store.select("shifts")[:1]]
+    return ["after", *latest, *sorted(map(str, places.vaults))]
 
 
 def _update(places: Places, touched: set[NamedNode] | None) -> None:
     """With `touched`, the notes on other sources and threads are known to be current."""
     folder, store = places.folder, places.reader.store
-    folder.begin(SECTIONS)
     wanted = {
         FRICTIONS: list(places.frictions),
-        THREADS: active(store, EG.Thread),
+        THREADS: list(filter(places.shows_thread, active(store, EG.Thread))),
     }
     if folder.is_own:
         wanted[SOURCES] = active(store, EG.Source)
@@ -98,10 +92,10 @@ def _update(places: Places, touched: set[NamedNode] | None) -> None:
         folder.write(key_of(section, iri), _TEXTS[section](places, iri))
 
 
-def _touched(reader: Reader, shift: NamedNode, decided: bool) -> set[NamedNode]:
+def _touched(reader: Reader, activities: list[NamedNode]) -> set[NamedNode]:
     """The sources and threads whose notes show something that the shift's activities changed."""
     store, touched = reader.store, set[NamedNode]()
-    for activity in reader.node(shift).all(PROV.wasInformedBy):
+    for activity in activities:
         for relation in (PROV.wasGeneratedBy, PROV.wasInvalidatedBy):
             for node in map(reader.node, store.subjects(relation, activity)):
                 touched.update(node.all(EG.grew), node.all(EG.snapshotOf))
@@ -111,7 +105,8 @@ def _touched(reader: Reader, shift: NamedNode, decided: bool) -> set[NamedNode]:
                 for source in node.all(EG.snapshotOf):  # Its title may have changed.
                     rows = store.select("claims_of_source", source=source)
                     touched.update(store.value(row["claim"], EG.thread) for row in rows)
-    for _, _, side in store.facts(EG.side) if decided else ():
+    # Settling or closing one contradiction can open or close any other.
+    for _, _, side in store.facts(EG.side) if activities else ():
         touched.add(reader.node(side.value)[EG.source] or MEMOS)
     return touched
 

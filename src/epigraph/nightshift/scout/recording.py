@@ -13,11 +13,13 @@ from epigraph.claims.concepts import concepts
 from epigraph.claims.extraction import claims_in
 from epigraph.claims.reconcile import carry_over
 from epigraph.kg.change import Change, Principal, Properties
-from epigraph.kg.terms import Value, digest, mint, to_term
+from epigraph.kg.terms import Value, digest, mint, to_python, to_term
 from epigraph.kg.vocabulary import EG, PROV
 from epigraph.reasoning.graph import Graph
+from epigraph.retrieval.hits import said_time
 from epigraph.retrieval.stored_passages import content_of, title_of
 from epigraph.sources.document import Document, TimeOrigin
+from epigraph.sources.language import width
 from epigraph.sources.passages import Passage, blocks_of
 from epigraph.sources.text import clean
 
@@ -70,7 +72,10 @@ class Recorder:
 
     def add(self, reading: Reading) -> None:
         source = reading.source or self._store.unused_iri("source", reading.path)
-        difference = self._compare(source, reading)
+        dated = reading.document.time
+        # When claims held, and which of two is the later, were read against the old date.
+        redated = said_time(self._store.node(source)) != (dated and to_python(to_term(dated)))
+        difference = self._compare(source, reading, redated)
         for done, (iri, passage) in enumerate(difference.new):
             if done and done % PASSAGES_AT_ONCE == 0:
                 if not self._store.is_active(source):
@@ -81,7 +86,7 @@ class Recorder:
             self._change.create(iri, EG.Passage, {**content_of(passage, reading.title), **placed})
             self._size += 1
         self._describe(source, reading)
-        self._settle(source, reading, difference)
+        self._settle(source, reading, difference, redated)
         if self._size >= PASSAGES_AT_ONCE:
             self.commit()
 
@@ -90,7 +95,7 @@ class Recorder:
             self._graph.commit(self._change)
             self._change, self._size = Change(EG.Scouting, self._change.principal), 0
 
-    def _compare(self, source: NamedNode, reading: Reading) -> _Difference:
+    def _compare(self, source: NamedNode, reading: Reading, afresh: bool) -> _Difference:
         stored: dict[str, list[tuple[NamedNode, int | None]]] = defaultdict(list)
         for row in reversed(self._store.select("passages_of_source", source=source)):
             node = self._store.node(row["passage"])
@@ -99,7 +104,7 @@ class Recorder:
         for passage in reading.passages:
             key = _key(content_of(passage, reading.title).values())
             seen[key] += 1
-            if same := stored.get(key):
+            if not afresh and (same := stored.get(key)):
                 iri, line = same.pop()
                 difference.lines[iri] = line, passage.line
             else:
@@ -136,6 +141,8 @@ class Recorder:
             EG.tag: concepts(self._store, change, EG.Tag, document.tags),
             EG.linkTarget: [link.target for link in document.links if link.target],
             EG.problem: document.problems,
+            EG.loss: document.losses,
+            EG.length: sum(width(passage.text) for passage in reading.passages),
             **dated,
         }
         if earlier:
@@ -144,7 +151,9 @@ class Recorder:
             change.create(source, EG.Source, {EG.path: str(reading.path), **described})
         self._size += 1
 
-    def _settle(self, source: NamedNode, reading: Reading, difference: _Difference) -> None:
+    def _settle(
+        self, source: NamedNode, reading: Reading, difference: _Difference, afresh: bool
+    ) -> None:
         """Move and retire the stored passages, and their claims with them."""
         moved_by = {iri: (new or 0) - (old or 0) for iri, (old, new) in difference.lines.items()}
         for iri in filter(moved_by.get, moved_by):
@@ -156,7 +165,7 @@ class Recorder:
             for iri, passage in difference.new
             for sentence in claims_in(blocks_of(passage), title_of(passage, reading.title) or "")
         )
-        carry_over(self._store, self._change, source, moved_by, sentences)
+        carry_over(self._store, self._change, source, moved_by, () if afresh else sentences)
 
 
 def _key(content: Iterable[Value | None]) -> str:

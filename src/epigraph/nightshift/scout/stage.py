@@ -10,13 +10,15 @@ from pyoxigraph import NamedNode
 from epigraph.api.progress import report
 from epigraph.api.results import FileProblem, IngestResult
 from epigraph.kg.change import Change, Principal
-from epigraph.kg.terms import digest, mint
+from epigraph.kg.terms import mint
 from epigraph.kg.vocabulary import EG, RDF
+from epigraph.nightshift.render.folder import follow_moves
 from epigraph.nightshift.scout.fingerprints import fingerprint, hash_of
 from epigraph.nightshift.scout.moves import find_moves, record_moves
 from epigraph.nightshift.scout.papers import Bibliographies
 from epigraph.nightshift.scout.recording import Reading, Recorder
 from epigraph.nightshift.scout.survey import survey
+from epigraph.nightshift.scout.tombstones import Tombstones
 from epigraph.retrieval.memory import Memory
 from epigraph.sources.document import Unreadable
 from epigraph.sources.passages import passages_of
@@ -39,7 +41,7 @@ class Scout:
             "unchanged": 0,
             "retired": 0,
             "skipped": [_problem(*each) for each in self._survey.skipped],
-            "warnings": [],
+            "warnings": [_problem(*each) for each in self._survey.warnings],
             "unchecked": [],
             "failed": [],
         }
@@ -47,6 +49,7 @@ class Scout:
     def run(self) -> IngestResult:
         current = self._fingerprints()
         self._follow_moves(current)
+        self._leave_out_forgotten(current)
         changed = [path for path in current if current[path] != self._hashes.get(path)]
         self.result["unchanged"] = len(current) - len(changed)
         if changed:
@@ -68,10 +71,8 @@ class Scout:
         self._hashes = {path: row["hash"] for path, row in rows.items()}
 
     def _fingerprints(self) -> dict[Path, str]:
-        forgotten = {row["hash"] for row in self._store.select("forgotten_paths")}
-        found = (p for p in self._survey.found if p in self._sources or digest(p) not in forgotten)
         current = {}
-        for path in dict.fromkeys([*self._survey.named, *found]):
+        for path in dict.fromkeys([*self._survey.named, *self._survey.found]):
             with self._skipping(path):
                 current[path] = self._bibliographies.version(path, fingerprint(path))
         return current
@@ -83,6 +84,15 @@ class Scout:
             record_moves(self._store, change, moves)
             self._memory.graph.commit(change)
             self._load_sources()
+            follow_moves(self._memory.folder, moves)
+
+    def _leave_out_forgotten(self, current: dict[Path, str]) -> None:
+        tombstones = Tombstones(self._store)
+        for path in sorted(current.keys() - self._sources.keys() - set(self._survey.named)):
+            if tombstones.cover(path, current[path]):
+                del current[path]
+                reason = "it was forgotten, so it is left out; ingest it by name to bring it back"
+                self.result["warnings"].append(_problem(path, reason))
 
     def _record_folders_and_losses(self) -> None:
         change = Change(EG.Scouting, self._principal)
@@ -120,11 +130,10 @@ class Scout:
         return None
 
     def _report_problems(self, current: dict[Path, str]) -> None:
-        """A note with a bad property has lost no text; any other file with a problem has."""
         for row in self._store.select("source_problems"):
             if (path := Path(row["path"])) in current:
-                listed = self.result["warnings" if row["isNote"] else "skipped"]
-                listed.append(_problem(path, row["problem"]))
+                listed = self.result["skipped" if row["loss"] else "warnings"]
+                listed.append(_problem(path, row["loss"] or row["problem"]))
         self.result["warnings"] += [_problem(*each) for each in self._bibliographies.problems]
 
     @contextmanager

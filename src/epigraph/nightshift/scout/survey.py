@@ -9,6 +9,8 @@ from epigraph.api.errors import UsageError
 from epigraph.sources.formats import FORMATS
 from epigraph.sources.walk import OUTPUT_MARKER, find_files, is_supported
 
+_CONVERT = f"convert to one of {' '.join(FORMATS)}"
+
 
 @dataclass
 class Survey:
@@ -17,6 +19,7 @@ class Survey:
     found: list[Path] = field(default_factory=list)
     bibliographies: list[Path] = field(default_factory=list)
     skipped: list[tuple[Path, str]] = field(default_factory=list)
+    warnings: list[tuple[Path, str]] = field(default_factory=list)
     unavailable: list[Path] = field(default_factory=list)
 
     def gone(self, known: Iterable[Path]) -> list[Path]:
@@ -49,12 +52,17 @@ def survey(paths: Iterable[Path], known: Collection[Path]) -> Survey:
             result.bibliographies += listing.bibliographies
             result.skipped += listing.skipped
             result.unavailable += listing.unavailable
+            if others := listing.other_documents:
+                kinds = " ".join(sorted({other.suffix.lower() for other in others}))
+                reason = f"{len(others):,} of its documents ({kinds}) were not read; {_CONVERT}"
+                result.warnings.append((path, reason))
+        elif path.suffix.lower() == ".bib":
+            result.skipped.append((path, "it only describes papers; ingest the folder with them"))
         elif is_supported(path):
             result.named.append(path)
             result.bibliographies += sorted(path.parent.glob("*.bib"))
         else:
-            reason = f"its type is not supported; convert it to one of {' '.join(FORMATS)}"
-            result.skipped.append((path, reason))
+            result.skipped.append((path, f"its type is not supported; {_CONVERT}"))
     if result.skipped and not (result.folders or result.named):
         raise UsageError("Cannot ingest {}: {}.".format(*result.skipped[0]))
     return result

@@ -5,9 +5,8 @@ from epigraph.claims.memos import Memo
 from epigraph.claims.memos import remember as store_memo
 from epigraph.kg.history import active
 from epigraph.kg.vocabulary import EG, PROV, RDFS
-from epigraph.nightshift.ingest import pipeline
 from epigraph.nightshift.retiring import check_owner
-from epigraph.retrieval.entries import GLOBAL, entry_of, scope_of
+from epigraph.retrieval.entries import scope_of, sees
 from epigraph.retrieval.hits import Reader
 from epigraph.service.callers import Call
 from epigraph.service.inputs import check_top_k, iri_in, time_in
@@ -25,7 +24,7 @@ def remember(call: Call, text: str, scope: Scope | None, said: str | None) -> Re
 
 def correct(call: Call, node_id: str, text: str) -> RememberResult:
     store = call.memory.store
-    with pipeline(call.memory):
+    with call.memory.pipeline.held():
         old = store.node(iri_in(node_id))
         if not (old.is_a(EG.Memo) and old.active):
             raise UsageError(f"{node_id} is not a current memo. `memos` lists them.")
@@ -37,10 +36,8 @@ def correct(call: Call, node_id: str, text: str) -> RememberResult:
 
 def memos(call: Call, top_k: int | None) -> MemosResult:
     check_top_k(top_k)
-    reader, scopes = Reader(call.memory.store), (GLOBAL, scope_of(call.caller.project))
-    seen = [
-        m for m in map(reader.node, active(reader.store, EG.Memo)) if entry_of(m).scope in scopes
-    ]
+    reader, scope = Reader(call.memory.store), scope_of(call.caller.project)
+    seen = [memo for memo in map(reader.node, active(reader.store, EG.Memo)) if sees(scope, memo)]
     seen.sort(key=lambda memo: memo[EG.time], reverse=True)
     return {
         "memos": [

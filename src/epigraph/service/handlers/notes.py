@@ -13,8 +13,9 @@ from epigraph.models.language.ask_tell import AskTell
 from epigraph.models.language.budget import Budgeted
 from epigraph.models.language.opening import open_language_model
 from epigraph.models.language.protocol import LanguageModel
-from epigraph.nightshift import forgetting, retiring
+from epigraph.nightshift import retiring
 from epigraph.nightshift.backlog import Night
+from epigraph.nightshift.forgetting import erasure, targets
 from epigraph.nightshift.ingest import ingest as run_ingest
 from epigraph.nightshift.shift import run_shift
 from epigraph.service.callers import Call
@@ -56,11 +57,11 @@ def retire(call: Call, node_id: str) -> RetireResult:
 
 
 def forget(call: Call, target: str, yes: bool) -> ForgetResult:
-    records = forgetting.records_at(call.memory.store, _iri_or_path(call, target))
+    records = targets.records_at(call.memory.store, _iri_or_path(call, target))
     if not yes:
         raise UsageError(f"Forgetting {target} cannot be undone. Add --yes to go ahead.")
     call.jobs.drop_results()
-    return forgetting.forget(call.memory, call.principal, records)
+    return erasure.forget(call.memory, call.principal, records)
 
 
 def _iri_or_path(call: Call, text: str) -> NamedNode | Path:

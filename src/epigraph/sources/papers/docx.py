@@ -46,12 +46,12 @@ def read_docx(data: bytes) -> Document:
         raise Unreadable(DAMAGED)
     reader = _Reader(package, package.related(main))
     reader.read(body)
-    problems: tuple[str, ...] = ()
+    losses: tuple[str, ...] = ()
     if body.find(".//{*}altChunk") is not None:
-        problems = ("an embedded document was not read; open the file in Word and save it again",)
+        losses = ("an embedded document was not read; open the file in Word and save it again",)
     properties = package.part(top.get("core-properties"))
     return described(
-        Document(reader.outline.blocks(), problems=problems),
+        Document(reader.outline.blocks(), losses=losses),
         properties.findtext("{*}title"),
         split_authors(properties.findtext("{*}creator") or ""),
         parse_time(properties.findtext("{*}created")),

@@ -33,19 +33,19 @@ _BROKEN = "{} could not be read; get a fresh copy of the file"
 
 
 def read_pdf(data: bytes) -> Document:
-    """Read paragraphs and headings. Pages that gave no text are named in `problems`.
+    """Read paragraphs and headings. Pages that gave no text are named in `losses`.
 
     PDFium is not thread-safe; `formats` runs this in a process of its own.
     """
     with closing(_open(data)) as pdf:
         pages, troubles = _read_pages(pdf)
         title, author, created = (_field(pdf, key) for key in ("Title", "Author", "CreationDate"))
-    problems = tuple(trouble.format(_page_list(numbers)) for trouble, numbers in troubles.items())
+    losses = tuple(trouble.format(_page_list(numbers)) for trouble, numbers in troubles.items())
     if not any(page.fragments for page in pages):
         if set(troubles) <= {_NO_TEXT}:
             raise Unreadable(f"it has no text and is probably a scan; {_OCR}")
-        raise Unreadable("; ".join(problems))
-    document = Document(blocks_of_pages(pages), problems=problems)
+        raise Unreadable("; ".join(losses))
+    document = Document(blocks_of_pages(pages), losses=losses)
     return described(document, title, split_authors(author), _parse_date(created))
 
 

@@ -1,0 +1,68 @@
+"""Contradictions and memos."""
+
+from epigraph.api import results
+from epigraph.cli.views.notes import show_marks
+from epigraph.cli.views.printing import (
+    indented,
+    place_of,
+    print_table,
+    quote,
+    say,
+    short_path,
+    styled,
+)
+
+
+def show_finding(finding: results.Finding, number: str = "") -> None:
+    kind = "An update. " if finding["verdict"] == "update" else ""
+    say(f"{number}{kind}{finding['reason']} ({finding['score']:.2f})", "bold")
+    for name, side in (("a", finding["a"]), ("b", finding["b"])):
+        words = styled(f"{name}: “{side['text']}”")
+        if finding["spans"][name] != side["text"]:
+            words.highlight_words([finding["spans"][name]], "bold red")
+        indented(words)
+        say(f"      {place_of(side)}", "cyan")
+    if decided := finding["resolution"]:
+        outcome = " ".join(filter(None, [decided["outcome"], decided["kept"]]))
+        quote(f"Resolved by {decided['by']}: {outcome}. {decided['reason'] or ''}", "green")
+    say(f"   {finding['id']}", "dim")
+
+
+def show_contradictions(result: results.ContradictionsResult) -> None:
+    for rank, finding in enumerate(result["findings"], 1):
+        show_finding(finding, f"{rank}. ")
+        say("")
+    if not result["findings"]:
+        say("None.")
+    elif result["findings"][0]["resolution"]:
+        say(f"{result['total']:,} resolved. `epigraph reopen ID` undoes one.")
+    else:
+        say(f"{result['total']:,} open. `epigraph resolve ID OUTCOME` settles one.")
+    if result["muted"]:
+        show_muted(result)
+
+
+def show_muted(result: results.MuteResult | results.ContradictionsResult) -> None:
+    say(f"Muted: {', '.join(map(short_path, result['muted'])) or 'nothing'}")
+
+
+def show_memos(result: results.MemosResult) -> None:
+    for memo in result["memos"]:
+        say(memo["text"])
+        scope = memo["project"] or "everywhere"
+        say(f"   {memo['time'][:10]}, by {memo['by']}, {scope}, {memo['id']}", "dim")
+    say(f"{result['total']:,} in all.")
+
+
+def show_pairs(verdicts: list[results.PairVerdict]) -> None:
+    print_table(results.PairVerdict.__annotations__, (verdict.values() for verdict in verdicts))
+
+
+def show_remember(result: results.RememberResult) -> None:
+    scope = f"in {result['project']}" if result["project"] else "everywhere"
+    say(f"Remembered, to apply {scope}: {result['id']}")
+    for label, hits in (("Conflicts with", result["conflicts"]), ("Repeats", result["repeats"])):
+        for hit in hits:
+            say(f"{label} {place_of(hit)}", "yellow")
+            quote(f"“{hit['text']}”")
+            show_marks(hit)

@@ -1,0 +1,48 @@
+"""After an erasure's commit: removes what is left of it from the store, indexes and notes."""
+
+from collections.abc import Collection
+from pathlib import Path
+
+from epigraph.api.errors import EpigraphError
+from epigraph.api.results import FileProblem
+from epigraph.nightshift.render.folder import OutputFolder
+from epigraph.nightshift.render.stage import write_notes
+from epigraph.retrieval.memory import Memory
+
+# Present from the commit until the files are clean, so that a kill between the two is made good.
+UNFINISHED = "erasing"
+
+
+def finish_erasing(memory: Memory, wordings: Collection[str] = ()) -> list[FileProblem]:
+    """Returns the folders that could not be rewritten, and edited notes that quote `wordings`."""
+    if not (memory.folder / UNFINISHED).exists():
+        return []
+    memory.store.rewrite()
+    memory.indexes.purge()
+    left: dict[Path, str] = {}
+    for folder in OutputFolder.all_of(memory.folder):
+        try:
+            if not (folder.is_own or folder.root.is_dir()):
+                raise EpigraphError(
+                    f"It is not there; if it is gone for good, delete {folder.file}."
+                )
+            write_notes(memory.store, folder, None)
+        except EpigraphError as error:
+            left[folder.root] = f"its notes are rewritten at the next shift that uses it. {error}"
+        for note in folder.edited_by_user():
+            words = letters(note.read_text(errors="replace"))
+            if any(wording in words for wording in wordings):
+                left[note] = "it quotes the text, but you have edited it, so it is yours to delete"
+    (memory.folder / UNFINISHED).unlink()
+    return [{"path": str(path), "reason": reason} for path, reason in left.items()]
+
+
+def recordings(memory: Memory) -> list[FileProblem]:
+    model = memory.settings.language_model
+    reason = "it is your recording of language-model calls, and may quote the text; delete it"
+    return [{"path": model.record, "reason": reason}] if model and model.record else []
+
+
+def letters(text: str) -> str:
+    """Text as it can be found again under any markup."""
+    return "".join(filter(str.isalnum, text.casefold()))
