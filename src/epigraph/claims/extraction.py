@@ -56,6 +56,7 @@ _CONNECTIVE = re.compile(
 )
 _SIGNPOST = re.compile(
     r"\b(?:the following|as follows|(?:see|shown|listed|described) (?:below|above))\b"
+    r"|\b(?:covered|described|explained|documented) (?:in|on) (?:\S+ ){1,5}(?:page|section|guide)\b"
     r"|\bpp\. \d|^in proceedings of\b"
     r"|^(?:here(?: is| are|['’]s)|let['’]s|let us|thanks?|hey|hi|hello|wow|how)\b"
     r"|^(?:examples?|e\.g\.|question|objection|todo)\s?[:—]"
@@ -78,6 +79,8 @@ _POINTER = re.compile(
 _BARE_LABEL = re.compile(
     r"(?:problem|issue|pro|con|advantage|disadvantage|downside|benefit|solution)s?: ", re.IGNORECASE
 )
+_LEADS_ON = english.word_set("because if when that and or are is include includes")
+_STATES = english.word_set("on off up down")
 _FIRST_PERSON = re.compile(r"\b(?:I|[Mm]y|me|[Ww]e|[Oo]ur)\b|我|私")
 
 
@@ -132,6 +135,7 @@ def _statement_of(text: str, context: _Context) -> str | None:
         statement = _unspaced_statement(text, finished, context)
     elif is_english(text):
         statement = _english_statement(text, finished, context)
+        statement = None if statement and _says_nothing(statement) else statement
     else:
         statement = text if text.count(" ") >= (2 if finished else 5) else None
     if statement and context.speaker and _FIRST_PERSON.search(text):
@@ -153,9 +157,11 @@ def _english_statement(text: str, finished: bool, context: _Context) -> str | No
     if connective := _CONNECTIVE.match(text):
         text = _capitalised(text[connective.end() :])
     words = english.words_of(text)
-    if len(words) < 3 or _SIGNPOST.search(text) or _is_tautology(words):
+    if len(words) < 3 or _SIGNPOST.search(text):
         return None
     if english.is_question(words) or english.is_instruction(words):
+        return None
+    if not finished and words[-1] in _LEADS_ON:
         return None
     if english.lacks_subject(words):
         could_be_noun = words[1] in english.PREPOSITIONS  # "Notes from the workshop."
@@ -166,13 +172,16 @@ def _english_statement(text: str, finished: bool, context: _Context) -> str | No
         return _without_pronoun(pronoun, context)
     if _POINTER.match(text):
         return _without_pointer(text, words, context)
-    return _under_topic(text, context) if _BARE_LABEL.match(text) else text
+    after_label = words[words.index(":") + 1 :] if ":" in words[:4] else []
+    if _BARE_LABEL.match(text) or (len(after_label) > 1 and english.lacks_subject(after_label)):
+        return _under_topic(text, context)
+    return text
 
 
-def _is_tautology(words: Sequence[str]) -> bool:
-    """As in "A deal is a deal"."""
-    meaningful = [word for word in words if word not in english.FUNCTION_WORDS]
-    return len(meaningful) > 1 and len(set(meaningful)) == 1
+def _says_nothing(statement: str) -> bool:
+    """As in "A deal is a deal" and "I think so": it takes two things to relate them."""
+    words = set(english.words_of(statement))
+    return len(words - english.FUNCTION_WORDS) < 2 and words.isdisjoint(_STATES)
 
 
 def _with_subject(text: str, context: _Context) -> str | None:

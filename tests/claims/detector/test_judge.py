@@ -1,3 +1,4 @@
+from dataclasses import replace
 from itertools import combinations
 from pathlib import Path
 
@@ -5,8 +6,7 @@ import pytest
 
 from epigraph.claims.detector.judge import Pair, Side, judge, worth_judging
 from epigraph.claims.extraction import claims_in
-from epigraph.models.embedder import Embedder
-from epigraph.models.nli import Nli
+from epigraph.models.shelf import ENGLISH_EMBEDDER
 from epigraph.sources.passages import blocks_of, passages_of
 from epigraph.sources.read import read
 
@@ -41,12 +41,22 @@ CONFLICTS = [
     (
         "Ada lives in Lisbon.",
         "Ada lives in Berlin.",
-        "No word clashes, but the model reads them as opposed.",
+        'One says "Berlin" where the other says "Lisbon".',
     ),
     (
         "Ada is the owner of the billing service.",
         "Ben is the owner of the billing service.",
-        "No word clashes, but the model reads them as opposed.",
+        'One says "Ada" where the other says "Ben".',
+    ),
+    (
+        "The default branch is main.",
+        "The default branch is master.",
+        'They name different choices for one thing: "master" and "main".',
+    ),
+    (
+        "The kiosk stores nothing on its own disk, and fetches each page from the server.",
+        "The kiosk keeps a copy of each page on its disk.",
+        'One denies, with "nothing", what the other asserts.',
     ),
 ]
 LOOK_ALIKES = [
@@ -59,6 +69,8 @@ LOOK_ALIKES = [
     ("The app runs on Linux.", "The app does not run on Windows."),
     ("The app supports Linux.", "The app supports macOS."),
     ("Use pnpm in this repository.", "Never use npm in this repository."),
+    ("Ada speaks French.", "Ada speaks German."),
+    ("The default branch is main.", "The default branch is protected."),
     ("A user reported a crash.", "A user reported slow search."),
     ("Ada: I love dogs.", "Ben: I hate dogs."),
     ("Ada is CTO of Acme.", "Ada runs Acme's wiki."),
@@ -67,8 +79,8 @@ LOOK_ALIKES = [
 
 
 @pytest.fixture(scope="module")
-def nli():
-    return Nli("cross-encoder/nli-deberta-v3-xsmall", print)
+def nli(shelf):
+    return shelf.nli()
 
 
 def pair(a, b):
@@ -106,7 +118,32 @@ def test_long_evidence_can_contradict_a_short_claim_in_other_words(nli):
 def test_swapping_the_sides_changes_nothing(nli):
     texts = [(a, b) for a, b, *_ in CONFLICTS + LOOK_ALIKES]
 
-    assert judge([pair(a, b) for a, b in texts], nli) == judge([pair(b, a) for a, b in texts], nli)
+    swapped = judge([pair(b, a) for a, b in texts], nli)
+
+    assert judge([pair(a, b) for a, b in texts], nli) == [
+        replace(judgement, spans=judgement.spans[::-1]) for judgement in swapped
+    ]
+
+
+def test_spaces_before_punctuation_do_not_change_the_score(nli):
+    tidy, spaced = judge(
+        [
+            pair("The mill, built in 1880, is a museum.", "The mill is a hotel."),
+            pair("The mill , built in 1880 , is a museum .", "The mill is a hotel ."),
+        ],
+        nli,
+    )
+
+    assert (spaced.verdict, spaced.score) == ("contradiction", tidy.score)
+
+
+def test_the_spans_come_from_the_notes_words_and_not_the_statement(nli):
+    leaning = Side("It holds 10 items.", "The cache holds 10 items.")
+    plain = Side("The cache holds 64 items.", "The cache holds 64 items.")
+
+    (judgement,) = judge([Pair(leaning, plain, 0.9)], nli)
+
+    assert judgement.spans == ("10 items", "64 items")
 
 
 @pytest.mark.parametrize(
@@ -127,20 +164,21 @@ def test_no_pairs_give_no_judgements(nli):
 
 
 def claims_of(path):
-    for passage in passages_of(read(path.name, path.read_bytes())):
+    document = read(path.name, path.read_bytes())
+    for passage in passages_of(document):
+        heading = " › ".join(passage.headings)
         for claim in claims_in(blocks_of(passage), path.stem):
-            yield Side(claim.text, claim.statement, path.stem, "".join(passage.headings[-1:]))
+            yield Side(claim.text, claim.statement, path.stem, heading, document.time)
 
 
-def test_the_example_vault_has_five_conflicts_and_no_false_alarm(nli):
+def test_the_example_vault_has_five_conflicts_and_no_false_alarm(nli, shelf):
     sides = [side for path in sorted(VAULT.rglob("*.md")) for side in claims_of(path)]
-    embedder = Embedder("sentence-transformers/all-MiniLM-L6-v2", print)
-    vectors = embedder.embed([side.statement for side in sides])
+    vectors = shelf.embedder(ENGLISH_EMBEDDER).embed([side.statement for side in sides])
     every_pair = (
         Pair(a, b, float(u @ v))
         for (a, u), (b, v) in combinations(zip(sides, vectors, strict=True), 2)
     )
-    pairs = list(filter(worth_judging, every_pair))
+    pairs = [p for p in every_pair if p.a.title != p.b.title and worth_judging(p)]
 
     found = [
         sorted((candidate.a.title, candidate.b.title))

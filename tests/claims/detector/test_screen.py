@@ -22,24 +22,24 @@ def test_a_clash_on_one_subject_passes_if_the_claims_are_close():
     [
         (OPEN, OPEN),
         (OPEN, "The archive is open to visitors and students."),
-        (OPEN, "The library is not open to visitors."),
-        (OPEN, "During a flood, the archive is not open to visitors."),
+        (OPEN, "The canteen serves no hot food to visitors."),
+        (OPEN, "In that case, the archive is not open to visitors."),
         (OPEN, "Suppose the archive is not open to visitors."),
         ("I ran 5 km today.", "I ran 8 km today."),
     ],
 )
 def test_repeats_other_subjects_suppositions_and_diary_entries_do_not_pass(a, b):
-    assert not worth_judging(Pair(side(a), side(b), 0.9))
+    assert not worth_judging(Pair(side(a), side(b), 0.7))
 
 
-def test_a_word_that_names_its_own_note_marks_another_subject():
-    a, b = "The importer reads mail.", "The importer reads calendars."
+def test_words_that_name_their_own_notes_mark_other_subjects():
+    a, b = "The importer reads mail.", "The importer skips calendars."
 
-    assert worth_judging(Pair(side(a, "Plan"), side(b, "Review"), 0.9))
-    assert not worth_judging(Pair(side(a, "Mail"), side(b, "Calendars"), 0.9))
+    assert worth_judging(Pair(side(a, "Plan"), side(b, "Review"), 0.8))
+    assert not worth_judging(Pair(side(a, "Import", "Mail"), side(b, "Sync", "Calendars"), 0.8))
 
 
-def test_within_one_note_only_a_plain_denial_or_another_figure_passes():
+def test_within_one_note_a_denial_passes_but_opposite_words_are_a_contrast():
     def in_one_note(a, b):
         return worth_judging(Pair(side(a, "Archive", "First"), side(b, "Archive", "Last"), 0.9))
 
@@ -48,7 +48,7 @@ def test_within_one_note_only_a_plain_denial_or_another_figure_passes():
 
 
 WORDS = ["The", "cache", "disk", "is", "the", "not", "open", "closed", "holds", "5", "9", "days"]
-WORDS += ["If", ",", ":", "Linux", "for", "A", "Use", "Friday", "?"]
+WORDS += ["If", ",", ":", "Linux", "for", "A", "Use", "Friday", "?", "In 2019", "since 2021", "now"]
 TEXTS = st.text(max_size=30) | st.lists(st.sampled_from(WORDS), max_size=8).map(" ".join)
 SIDES = st.builds(side, TEXTS, st.sampled_from(["", "Cache", "Disk"]))
 

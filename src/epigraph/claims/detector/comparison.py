@@ -2,107 +2,115 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
-from epigraph.claims.detector.english import stem
+from epigraph.claims.detector import english
+from epigraph.claims.detector.pairs import Pair, Side
 from epigraph.claims.detector.quantities import Quantity, unmatched
 from epigraph.claims.detector.signals import Clash, Signal, clash_between
-from epigraph.claims.detector.wording import Wording
+from epigraph.claims.detector.wording import Wording, wording_of
 
-_DIFFERENT_THINGS = "They are about different things."
-_LONG = 10  # topics
-_LOOSE_OVERLAP = 0.6
-# Saying "supports Linux" leaves room for "supports macOS", as "runs on port 80" does not.
+Topics = frozenset[str]
+
+# Saying "supports Linux" leaves room for "supports macOS", as "lives in Porto" does not.
 _ADDITIVE_VERBS = frozenset(
-    map(stem, ("support", "include", "offer", "provide", "contain", "let", "like", "love", "enjoy"))
+    english.stem(verb)
+    for verb in english.word_set(
+        "support include offer provide contain let accept like love enjoy speak know play teach "
+        "visit study read write cause depend talk attend help handle cover allergic"
+    )
 )
+_STOCK_TOPICS = frozenset(map(english.stem, english.STOCK_HEADINGS))
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
+class Placed:
+    """A claim in its note."""
+
+    statement: Wording
+    text: Wording
+    section: Topics  # of the nearest heading
+    place: Topics  # of the title and every heading
+    known: Topics  # every stem of the statement and the place
+
+    def share_of(self, topics: Topics) -> float:
+        return len(topics & self.known) / len(topics) if topics else 1.0
+
+
+@lru_cache(maxsize=16_384)
+def _placed(side: Side) -> Placed:
+    statement = wording_of(side.statement)
+    section = wording_of(side.heading.rpartition(" › ")[2]).topics - _STOCK_TOPICS
+    place = wording_of(side.title).topics | wording_of(side.heading).topics
+    return Placed(
+        statement, wording_of(side.text), section, place, place.union(statement.spellings)
+    )
+
+
 class Comparison:
-    a: Wording
-    b: Wording
+    """The longer claim and the shorter one, whichever order the pair has."""
+
+    def __init__(self, pair: Pair) -> None:
+        self.pair = pair
+        self.long, self.short = map(_placed, pair.ordered)
+        self.both_ways = (self.long, self.short), (self.short, self.long)
 
     @cached_property
     def clash(self) -> Clash | None:
-        return clash_between(self.a, self.b)
+        return clash_between(self.long.statement, self.short.statement)
 
     @property
-    def is_loose(self) -> bool:
-        """One is long and shares few words with the other, like evidence beside a claim."""
-        fewer, more = sorted((len(self.a.topics), len(self.b.topics)))
-        return more >= _LONG and len(self.a.topics & self.b.topics) < _LOOSE_OVERLAP * fewer
-
-    @property
-    def is_one_swap(self) -> bool:
-        """Each has at most one topic that the other lacks."""
-        a, b = self.a.topics, self.b.topics
-        return max(len(a - b), len(b - a)) <= 1 and not a.isdisjoint(b)
-
-    @property
-    def differs_only_in_clash(self) -> bool:
-        if self.clash is None:
+    def is_repeat(self) -> bool:
+        """One says all that the other says, and perhaps more."""
+        a, b = self.long.statement, self.short.statement
+        if self.clash or bool(a.denials) != bool(b.denials):
             return False
-        return self.a.topics ^ self.b.topics <= set(map(stem, self.clash.words))
+        if a.topics == b.topics:
+            return a.subject == b.subject  # otherwise the roles may be swapped
+        return a.topics < b.topics or b.topics < a.topics
 
-    @property
-    def are_rivals_for_a_role(self) -> bool:
-        """As in "Ada is the owner" and "Ben is the owner"."""
-        predicate = self.a.predicate
-        return predicate == self.b.predicate and predicate[:2] in (("is", "the"), ("was", "the"))
+    def clash_is(self, signal: Signal) -> bool:
+        return self.clash is not None and self.clash.signal is signal
+
+    def each_has_its_own(self, part: Callable[[Wording], Topics]) -> bool:
+        return all(part(one.statement) - other.known for one, other in self.both_ways)
 
     def why_compatible(self) -> str | None:
         """A reason why both can hold, whatever the model says.
 
         NLI models assume that both sentences describe one scene, so they take almost any
-        difference for a contradiction. These are the differences that are not.
+        difference for a contradiction. These differences never are one.
         """
-        if self.a.is_question or self.b.is_question:
+        a, b = self.long.statement, self.short.statement
+        if a.is_question or b.is_question:
             return "A question asserts nothing."
-        if self.is_loose:  # too tangled for the rules below, which expect one plain clause
-            return None if self.a.topics & self.b.topics else _DIFFERENT_THINGS
-        if self._each_has_its_own(lambda side: side.subject) and not self.are_rivals_for_a_role:
-            return _DIFFERENT_THINGS
-        if self._give_the_same_figures():
-            return "Their figures agree."
         if self._cover_different_cases():
             return "They apply to different cases."
-        if (self.a.is_incident or self.b.is_incident) and not self.clash_is(Signal.NEGATION):
+        if (a.is_incident or b.is_incident) and not self.clash_is(Signal.NEGATION):
             return "They need not describe the same occasion."
-        if self.clash is None and self._add_to_one_list():
+        if self.clash:
+            return None
+        if a.topics == b.topics and a.quantities and not any(self._own_figures()):
+            return "Their figures agree."
+        if a.verb == b.verb and a.verb in _ADDITIVE_VERBS and not (a.is_passive or b.is_passive):
             return "One adds to what the other says."
         return None
 
-    def clash_is(self, signal: Signal) -> bool:
-        return self.clash is not None and self.clash.signal is signal
-
-    def _give_the_same_figures(self) -> bool:
-        same_words = self.clash is None and self.a.topics == self.b.topics
-        return same_words and bool(self.a.quantities) and not any(self._own_figures())
-
-    def _each_has_its_own(self, part: Callable[[Wording], frozenset[str]]) -> bool:
-        return bool(self.b.lacks(part(self.a)) and self.a.lacks(part(self.b)))
-
     def _cover_different_cases(self) -> bool:
-        """Whether something besides the clash tells the two apart: a name, a case or a date."""
-        if self._each_has_its_own(lambda side: side.condition | side.label):
+        """Whether something besides the clash tells the two apart: a speaker, a case or a date."""
+        if self.each_has_its_own(lambda side: side.label):
             return True
-        if self.clash and self._each_has_its_own(lambda side: side.names):
-            return True
-        other_cases = self._each_has_its_own(lambda side: side.cases)
         if self.clash_is(Signal.NUMBER):
             dated = all({q.is_date for q in own} == {True, False} for own in self._own_figures())
-            return dated or other_cases
-        if not (self.a.is_instruction and self.b.is_instruction):
-            return False
+            parts = (lambda side: side.cases), (lambda side: side.subject)
+            return dated or any(map(self.each_has_its_own, parts))
         # "Use tabs" agrees with "Never use spaces".
-        other_objects = self._each_has_its_own(lambda side: side.topics)
-        return other_cases or (other_objects and self.clash_is(Signal.NEGATION))
+        return (
+            self.clash_is(Signal.NEGATION)
+            and all(one.statement.is_instruction for one, _ in self.both_ways)
+            and self.each_has_its_own(lambda side: side.topics)
+        )
 
     def _own_figures(self) -> tuple[list[Quantity], list[Quantity]]:
-        a, b = self.a.quantities, self.b.quantities
+        a, b = self.long.statement.quantities, self.short.statement.quantities
         return unmatched(a, b), unmatched(b, a)
-
-    def _add_to_one_list(self) -> bool:
-        a, b = ({stem(word) for word in side.predicate[:2]} for side in (self.a, self.b))
-        return bool(a & b & _ADDITIVE_VERBS)

@@ -99,6 +99,8 @@ _NEGATIVE_CONTRACTION = re.compile(r"\b(?:(can)(?:'t|not)|(won)'t|(\w+)n't)\b")
 _CONTRACTED_VERBS = word_set("'m 're 've 'll 'd")
 _BEFORE_A_NOUN = DETERMINERS | PREPOSITIONS | word_set("'s and or ,")
 _OPENS_A_PHRASE = PREPOSITIONS | SUBORDINATORS | word_set("otherwise alternatively unlike")
+_OPENS_A_RELATIVE = word_set("you we that which")
+_NOT_A_NOUN = FUNCTION_WORDS | {"perhaps", "nowadays"}
 _OPENS_A_CLAUSE = QUESTION_WORDS | SUBORDINATORS | {"that"}
 
 
@@ -136,6 +138,14 @@ def is_third_person(word: str) -> bool:
         or (word.endswith("es") and word[:-2] in VERBS)
         or (word.endswith("ies") and word[:-3] + "y" in VERBS)
     )
+
+
+def is_past(word: str) -> bool:
+    return word in IRREGULAR_PAST or (word.endswith("ed") and word not in VERBS)
+
+
+def is_participle(word: str) -> bool:
+    return is_past(word) or (word in _PARTICIPLES and not word.endswith("ing"))
 
 
 def is_adverb(word: str) -> bool:
@@ -203,9 +213,9 @@ def is_clause(words: Sequence[str], *, punctuated: bool) -> bool:
     """Whether there is a subject and a verb. Without a full stop, the verb must be unmistakable."""
     if words[0] == "not" and words[1] not in DETERMINERS | {"only", "everyone", "everything"}:
         return False
-    if _looks_plural(words[0]) and words[0] not in FUNCTION_WORDS and words[1] in ("you", "we"):
+    if _looks_plural(words[0]) and words[0] not in _NOT_A_NOUN and words[1] in _OPENS_A_RELATIVE:
         # "Options you can set" has no verb of its own, as "Options you set are saved" has.
-        return words[0] in ("perhaps", "nowadays") or verb_index(words[3:]) is not None
+        return verb_index(words[3:]) is not None
     index = verb_index(words)
     if punctuated:
         # An unsure verb in last place is more often a noun: "A list of common errors."

@@ -1,85 +1,87 @@
-"""Decides whether two claims contradict: by their words first, then by the NLI model."""
+"""Decides whether two claims conflict, from their words and the NLI model's two readings."""
 
-import math
-from collections.abc import Sequence
+import re
+from collections.abc import Mapping, Sequence
 
+from epigraph.claims.detector import updates
+from epigraph.claims.detector.classifier import fitted
 from epigraph.claims.detector.comparison import Comparison
+from epigraph.claims.detector.features import reading_features, word_features
 from epigraph.claims.detector.pairs import Judgement, Pair, Side
 from epigraph.claims.detector.screen import MIN_COSINE, NEIGHBOURS, worth_judging
-from epigraph.claims.detector.wording import wording_of
+from epigraph.claims.detector.spans import clashing_spans
 from epigraph.models.nli import CONTRADICTION, Nli
 from epigraph.sources.language import is_english
 
 __all__ = ["MIN_COSINE", "NEIGHBOURS", "Judgement", "Pair", "Side", "judge", "worth_judging"]
 
-# The log-odds of contradiction that the model must reach. It is easily sure of itself on claims
-# that look alike, and hardly ever on a long text that bears on a claim in other words.
-_BAR = 4.2
-_BAR_WITH_ONLY_A_CLASH = 1.0
-_BAR_WHEN_LOOSE = -2.0
-_FORWARD_WEIGHT = 0.7  # of the reading with the longer claim as the premise
-_SUREST = 8.0  # log-odds; the model's readings differ only by noise beyond it
-_SCORE_SPREAD = 2.0
-
-_NOT_ENGLISH = Judgement("undecided", 0.0, "The model reads only English, so this was not checked.")
+_STRAY_SPACE = re.compile(r" (?=[.,;:!?)](?: |$)|'s\b)|(?<=\() ")
 
 
 def judge(pairs: Sequence[Pair], nli: Nli) -> list[Judgement]:
-    """Return one judgement for each pair, in order. Swapping `a` and `b` changes nothing."""
-    judgements: dict[int, Judgement] = {}
-    texts = [(long.statement, short.statement) for long, short in (pair.ordered for pair in pairs)]
-    unsettled: dict[int, Comparison] = {}
-    for index, (long, short) in enumerate(texts):
-        if not (is_english(long) and is_english(short)):
-            judgements[index] = _NOT_ENGLISH
-            continue
-        comparison = Comparison(wording_of(long), wording_of(short))
-        if reason := comparison.why_compatible():
-            judgements[index] = Judgement("none", 0.0, reason)
-        else:
-            unsettled[index] = comparison
-
-    forward = _log_odds(nli, {index: texts[index] for index in unsettled})
-    # A short claim cannot speak against all of a long text, so a loose pair is read one way only.
-    # Nor is the second reading paid for where it could not lift the mean over the bar.
-    backward = _log_odds(
-        nli,
-        {
-            index: (texts[index][1], texts[index][0])
-            for index, comparison in unsettled.items()
-            if not comparison.is_loose and _blend(forward[index], _SUREST) > _bar(comparison)
-        },
-    )
-    for index, comparison in unsettled.items():
-        reading = _blend(forward[index], backward.get(index, forward[index]))
-        judgements[index] = _judgement(reading - _bar(comparison), comparison)
-    return [judgements[index] for index in range(len(pairs))]
+    """Return one judgement for each pair, in order. Swapping `a` and `b` changes no verdict."""
+    settled = [_without_the_model(pair) for pair in pairs]
+    unsettled = {
+        index: Comparison(updates.timeless(pair))
+        for index, pair in enumerate(pairs)
+        if settled[index] is None
+    }
+    chances = _chances(unsettled, nli)
+    return [
+        judgement or _judgement(pair, unsettled[index], chances[index])
+        for index, (pair, judgement) in enumerate(zip(pairs, settled, strict=True))
+    ]
 
 
-def _log_odds(nli: Nli, questions: dict[int, tuple[str, str]]) -> dict[int, float]:
-    if not questions:
-        return {}
-    least = 1 / (1 + math.exp(_SUREST))
-    chances = nli.classify(list(questions.values()))[:, CONTRADICTION].clip(least, 1 - least)
-    return {i: math.log(p / (1 - p)) for i, p in zip(questions, chances.tolist(), strict=True)}
+def premise_and_hypothesis(comparison: Comparison) -> tuple[str, str]:
+    """Text from PDFs and tokenisers has spaces before its punctuation, which unsettle the model."""
+    long, short = (_STRAY_SPACE.sub("", side.statement) for side in comparison.pair.ordered)
+    return long, short
 
 
-def _blend(forward: float, backward: float) -> float:
-    return _FORWARD_WEIGHT * forward + (1 - _FORWARD_WEIGHT) * backward
+def _without_the_model(pair: Pair) -> Judgement | None:
+    texts = pair.a.text, pair.b.text
+    if not (is_english(pair.a.statement) and is_english(pair.b.statement)):
+        reason = "The model reads only English, so this was not checked."
+        return Judgement("undecided", 0.0, reason, texts)
+    if updates.is_dated(pair) and updates.later_side(pair) and not updates.can_change(pair):
+        return Judgement("none", 0.0, "They speak of different times.", texts)
+    if why := Comparison(updates.timeless(pair)).why_compatible():
+        return Judgement("none", 0.0, why, texts)
+    return None
 
 
-def _bar(comparison: Comparison) -> float:
-    if comparison.is_loose:
-        return _BAR_WHEN_LOOSE
-    return _BAR_WITH_ONLY_A_CLASH if comparison.differs_only_in_clash else _BAR
+def _chances(comparisons: Mapping[int, Comparison], nli: Nli) -> dict[int, float]:
+    texts = {index: premise_and_hypothesis(each) for index, each in comparisons.items()}
+    words = {index: word_features(each) for index, each in comparisons.items()}
+    forward = _readings(nli, texts)
+
+    def chance(index: int, backward: float) -> float:
+        return fitted("judge").chance(words[index] | reading_features(forward[index], backward))
+
+    # The second reading is not paid for where even certainty would not make a conflict.
+    backward = _readings(nli, {i: texts[i][::-1] for i in texts if chance(i, 1.0) > 0.5})
+    return {i: chance(i, backward.get(i, forward[i])[CONTRADICTION]) for i in texts}
 
 
-def _judgement(margin: float, comparison: Comparison) -> Judgement:
-    score = 1 / (1 + math.exp(-margin / _SCORE_SPREAD))
-    if score <= 0.5:
-        return Judgement("none", score, "The model finds no clear conflict.")
+def _readings(nli: Nli, texts: Mapping[int, tuple[str, str]]) -> dict[int, list[float]]:
+    rows = nli.classify(list(texts.values())).tolist() if texts else []
+    return dict(zip(texts, rows, strict=True))
+
+
+def _judgement(pair: Pair, comparison: Comparison, chance: float) -> Judgement:
+    texts = pair.a.text, pair.b.text
+    if chance <= 0.5:
+        return Judgement("none", chance, "The model finds no clear conflict.", texts)
+    compared = comparison.pair
+    spans = clashing_spans(compared.a.text, compared.b.text)
     if comparison.clash:
-        return Judgement("contradiction", score, comparison.clash.reason)
-    return Judgement(
-        "contradiction", score, "No word clashes, but the model reads them as opposed."
-    )
+        reason = comparison.clash.reason
+    elif spans[0] != compared.a.text and spans[1] != compared.b.text:
+        reason = 'One says "{}" where the other says "{}".'.format(*sorted(spans))
+    else:
+        reason = "No word clashes, but the model reads them as opposed."
+    a, b = (span if span in text else text for span, text in zip(spans, texts, strict=True))
+    if (later := updates.later_side(pair)) and updates.can_change(pair):
+        return Judgement("update", chance, f"This changed over time. {reason}", (a, b), later)
+    return Judgement("contradiction", chance, reason, (a, b))
