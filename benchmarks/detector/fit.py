@@ -28,16 +28,16 @@ from epigraph.models.shelf import ENGLISH_EMBEDDER
 # the habits of one collection. The judge also relies on that when it skips a second reading.
 FOR = word_set(
     """
-    cosine any_clash clash_on_one_subject
-    short_is_covered long_is_covered shared_topics number negation antonym frame denied_is_covered
-    one_denies short_subject_is_covered long_subject_is_covered subjects_meet same_subject value
+    cosine any_clash clash_on_one_subject short_is_covered long_is_covered shared_topics number
+    negation antonym frame denied_is_covered one_denies short_subject_is_covered
+    long_subject_is_covered subjects_meet same_subject value
     """
 )
 AGAINST = word_set(
     """
-    repeat both_deny other_subjects own_condition own_label
-    long_names_its_place short_names_its_place short_is_at_home
-    other_sections same_note sibling_sections short_points_elsewhere short_is_conditional foretells
+    repeat both_deny other_subjects own_condition own_label long_names_its_place
+    short_names_its_place short_is_at_home other_sections same_note sibling_sections
+    short_points_elsewhere short_is_conditional foretells
     """
 )
 WORDS = dict.fromkeys(sorted(FOR), RISES) | dict.fromkeys(sorted(AGAINST), FALLS)
@@ -51,7 +51,7 @@ JUDGE = Shape(
     leaves=10,
 )
 
-PASSED = 0.013  # the share of neighbouring claims that the screen lets through
+PASSED = 0.011  # the share of neighbouring claims that the screen lets through
 HARDEST = 0.06  # the share that the judge learns from
 # These set the mix on which the score is calibrated. Any other compatible pair counts once.
 NOTES_WEIGHT = 2.5

@@ -87,6 +87,7 @@ def test_a_numbered_item_is_a_claim_unless_it_is_a_step():
         ("The cache is small. This saves memory.", "The cache is small, which saves memory."),
         ("It runs on a battery.", "Gateway runs on a battery."),
         ("Sends a reading every minute.", "Gateway sends a reading every minute."),
+        ("Generally sends a reading.", "Gateway generally sends a reading."),
         ("This device has no screen.", "Gateway: This device has no screen."),
         ("Problems: nothing is logged.", "Gateway: Problems: nothing is logged."),
         ("Role: Stores the readings.", "Gateway: Role: Stores the readings."),

@@ -242,7 +242,9 @@ def _opens_with_subject(words: Sequence[str]) -> bool:
 
 
 def lacks_subject(words: Sequence[str]) -> bool:
-    """As in "Returns a list" and "Can be empty"."""
+    """As in "Returns a list", "Usually returns a list" and "Can be empty"."""
+    if len(words) > 2 and is_adverb(words[0]) and words[0].endswith("ly") and words[0] != "only":
+        words = words[1:]
     if words[0] in AUXILIARIES:
         return True
     if words[0].endswith("ed") and words[1] in DETERMINERS:

@@ -6,7 +6,7 @@ from epigraph.claims.detector.classifier import fitted
 from epigraph.claims.detector.comparison import Comparison
 from epigraph.claims.detector.features import word_features
 from epigraph.claims.detector.pairs import Pair
-from epigraph.claims.detector.signals import Signal
+from epigraph.claims.detector.signals import Signal, clash_between
 from epigraph.claims.detector.updates import timeless
 
 # A claim's opposite is worded so much like it that it is nearly always among the nearest few.
@@ -39,12 +39,22 @@ def candidate(pair: Pair) -> Comparison | None:
         return None
     if any(_NO_LASTING_ASSERTION.search(side.statement) for side in (pair.a, pair.b)):
         return None
-    if comparison.is_repeat or _is_contrast(comparison) or comparison.why_compatible():
+    if comparison.is_repeat or _is_contrast(comparison) or _clash_is_borrowed(comparison):
         return None
-    return comparison
+    return None if comparison.why_compatible() else comparison
 
 
 def _is_contrast(comparison: Comparison) -> bool:
-    """An author who uses opposite words in one note means two cases, which the headings name."""
+    """An author who sees both at once means two cases, unless the claims are much alike."""
     a, b = comparison.pair.a, comparison.pair.b
-    return bool(a.title) and a.title == b.title and comparison.clash_is(Signal.ANTONYM)
+    if not a.title or a.title != b.title:
+        return False
+    own = (one.statement.topics - other.statement.topics for one, other in comparison.both_ways)
+    return comparison.clash_is(Signal.ANTONYM) or min(map(len, own)) > 1
+
+
+def _clash_is_borrowed(comparison: Comparison) -> bool:
+    """A clash in words taken from the context belongs to the claim that they came from."""
+    long, short = comparison.long, comparison.short
+    leans = any(side.text != side.statement for side in comparison.pair.ordered)
+    return leans and bool(comparison.clash) and clash_between(long.text, short.text) is None
