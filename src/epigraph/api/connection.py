@@ -129,7 +129,7 @@ class Connection:
             except BlockingIOError:
                 return None
             (self._workspace / CARD_FILE).unlink(missing_ok=True)
-            with (self._workspace / LOG_FILE).open("w") as log:
+            with (self._workspace / LOG_FILE).open("a") as log:
                 launcher = subprocess.Popen(
                     [sys.executable, "-P", "-m", "epigraph.service.main"],
                     cwd=self._workspace,

@@ -7,7 +7,7 @@ import sys
 from collections.abc import Sequence
 from typing import Any
 
-from epigraph.api.errors import EpigraphError
+from epigraph.api.errors import EpigraphError, UsageError
 from epigraph.api.workspace import Workspace
 from epigraph.cli.local import LOCAL_COMMANDS, Session
 from epigraph.cli.parser import parse
@@ -27,6 +27,9 @@ def main() -> None:
     except BrokenPipeError:  # The reader, such as `head`, has all that it wants.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         code = 0
+    except OSError as error:  # Such as a working folder that has been deleted.
+        print(f"epigraph: {error}. Check the current folder and the workspace.", file=sys.stderr)
+        code = UsageError.exit_code
     sys.exit(code)
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from pathlib import Path
 
+from epigraph.api.connection import LOG_FILE
 from epigraph.api.errors import EpigraphError
 from epigraph.api.results import FileProblem
 from epigraph.nightshift.render.folder import OutputFolder
@@ -19,6 +20,7 @@ def finish_erasing(memory: Memory, wordings: Collection[str] = ()) -> list[FileP
         return []
     memory.store.rewrite()
     memory.indexes.purge()
+    (memory.folder / LOG_FILE).write_bytes(b"")  # An error's message may quote anything.
     left: dict[Path, str] = {}
     for folder in OutputFolder.all_of(memory.folder):
         try:

@@ -14,7 +14,7 @@ from epigraph.claims.extraction import claims_in
 from epigraph.claims.reconcile import carry_over
 from epigraph.kg.change import Change, Principal, Properties
 from epigraph.kg.terms import Value, digest, mint, to_python, to_term
-from epigraph.kg.vocabulary import EG, PROV
+from epigraph.kg.vocabulary import EG, PROV, RDF
 from epigraph.reasoning.graph import Graph
 from epigraph.retrieval.hits import said_time
 from epigraph.retrieval.stored_passages import content_of, title_of
@@ -89,6 +89,15 @@ class Recorder:
         self._settle(source, reading, difference, redated)
         if self._size >= PASSAGES_AT_ONCE:
             self.commit()
+
+    def add_vault(self, vault: NamedNode, folder: Path, named_by_user: bool) -> None:
+        described: Properties = {RDF.type: EG.Vault, EG.path: str(folder)}
+        self._change.add(vault, {**described, EG.namedByUser: named_by_user or None})
+        self._size += 1
+
+    def retire(self, source: NamedNode) -> None:
+        self._change.retire(source)
+        self._size += 1
 
     def commit(self) -> None:
         if self._size:

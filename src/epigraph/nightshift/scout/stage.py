@@ -11,7 +11,7 @@ from epigraph.api.progress import report
 from epigraph.api.results import FileProblem, IngestResult
 from epigraph.kg.change import Change, Principal
 from epigraph.kg.terms import mint
-from epigraph.kg.vocabulary import EG, RDF
+from epigraph.kg.vocabulary import EG
 from epigraph.nightshift.render.folder import follow_moves
 from epigraph.nightshift.scout.fingerprints import fingerprint, hash_of
 from epigraph.nightshift.scout.moves import find_moves, record_moves
@@ -54,8 +54,8 @@ class Scout:
         self.result["unchanged"] = len(current) - len(changed)
         if changed:
             self._memory.graph.hermit.start()
-        self._record_folders_and_losses()
         recorder = Recorder(self._memory.graph, self._principal)
+        self._record_folders_and_losses(recorder)
         for done, path in enumerate(changed):
             report("Reading files", done, len(changed))
             if reading := self._read(path):
@@ -94,24 +94,17 @@ class Scout:
                 reason = "it was forgotten, so it is left out; ingest it by name to bring it back"
                 self.result["warnings"].append(_problem(path, reason))
 
-    def _record_folders_and_losses(self) -> None:
-        change = Change(EG.Scouting, self._principal)
+    def _record_folders_and_losses(self, recorder: Recorder) -> None:
         vaults = {Path(row["path"]): row for row in self._store.select("vaults")}
-        by_user = self._principal.agent is None or None
-        unrecorded = [
-            folder
-            for folder in self._survey.folders
-            if folder not in vaults or (by_user and not vaults[folder]["namedByUser"])
-        ]
-        for folder in unrecorded:
-            vault = vaults[folder]["vault"] if folder in vaults else mint("vault")
-            change.add(vault, {RDF.type: EG.Vault, EG.path: str(folder), EG.namedByUser: by_user})
-        gone = self._survey.gone(self._sources)
-        for path in gone:
-            change.retire(self._sources[path])
-        if unrecorded or gone:
-            self._memory.graph.commit(change)
-        self.result["retired"] = len(gone)
+        by_user = self._principal.agent is None
+        for folder in self._survey.folders:
+            if folder not in vaults:
+                recorder.add_vault(mint("vault"), folder, by_user)
+            elif by_user and not vaults[folder]["namedByUser"]:
+                recorder.add_vault(vaults[folder]["vault"], folder, by_user)
+        for path in self._survey.gone(self._sources):
+            recorder.retire(self._sources[path])
+            self.result["retired"] += 1
 
     def _read(self, path: Path) -> Reading | None:
         with self._skipping(path):
