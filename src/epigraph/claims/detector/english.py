@@ -220,7 +220,11 @@ def is_clause(words: Sequence[str], *, punctuated: bool) -> bool:
     if punctuated:
         # An unsure verb in last place is more often a noun: "A list of common errors."
         return index is not None or likely_verb_index(words[:-1]) is not None
-    return index is not None and (QUESTION_WORDS | {"that"}).isdisjoint(words[:index])
+    if index is None or not (QUESTION_WORDS | {"that"}).isdisjoint(words[:index]):
+        return False
+    # In "Backup options when the disk is full", the only verb belongs to the condition.
+    start = main_clause_start(words)
+    return {"if", "when"}.isdisjoint(words[start + 1 : index])
 
 
 def opens_with_verb(words: Sequence[str]) -> bool:
