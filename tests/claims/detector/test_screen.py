@@ -47,6 +47,18 @@ def test_within_one_note_a_denial_passes_but_opposite_words_are_a_contrast():
     assert not in_one_note(OPEN, "The archive is closed to visitors.")
 
 
+def test_the_records_of_one_file_are_not_taken_for_one_note():
+    a, b = side(OPEN, "papers"), side("The archive is closed to visitors.", "papers")
+
+    assert worth_judging(Pair(a, b, 0.9))
+
+
+def test_a_figure_after_an_unlisted_verb_is_not_taken_for_another_subject():
+    a, b = (side(f"The fan whirs for {n} minutes each hour.") for n in (20, 45))
+
+    assert worth_judging(Pair(a, b, 0.9))
+
+
 WORDS = ["The", "cache", "disk", "is", "the", "not", "open", "closed", "holds", "5", "9", "days"]
 WORDS += ["If", ",", ":", "Linux", "for", "A", "Use", "Friday", "?", "In 2019", "since 2021", "now"]
 TEXTS = st.text(max_size=30) | st.lists(st.sampled_from(WORDS), max_size=8).map(" ".join)

@@ -102,7 +102,7 @@ class Comparison:
             return True
         if self.clash_is(Signal.NUMBER):
             dated = all({q.is_date for q in own} == {True, False} for own in self._own_figures())
-            parts = (lambda side: side.cases), (lambda side: side.subject)
+            parts = (lambda side: side.cases), (lambda side: side.subject & side.topics)
             return dated or any(map(self.each_has_its_own, parts))
         # "Use tabs" agrees with "Never use spaces".
         return (

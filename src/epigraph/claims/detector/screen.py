@@ -47,7 +47,8 @@ def candidate(pair: Pair) -> Comparison | None:
 def _is_contrast(comparison: Comparison) -> bool:
     """An author who sees both at once means two cases, unless the claims are much alike."""
     a, b = comparison.pair.a, comparison.pair.b
-    if not a.title or a.title != b.title:
+    # The records of one file share its name, but neither an author nor headings.
+    if not a.title or a.title != b.title or a.heading == b.heading:
         return False
     own = (one.statement.topics - other.statement.topics for one, other in comparison.both_ways)
     return comparison.clash_is(Signal.ANTONYM) or min(map(len, own)) > 1
