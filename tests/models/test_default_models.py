@@ -8,13 +8,14 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 
+from epigraph.api.settings import Settings
 from epigraph.models.embedder import Embedder
 from epigraph.models.nli import CONTRADICTION, ENTAILMENT, NEUTRAL, Nli
 from epigraph.models.reranker import Reranker
 
 EMBEDDER = "sentence-transformers/all-MiniLM-L6-v2"
 RERANKER = "cross-encoder/ms-marco-MiniLM-L6-v2"
-NLI = "cross-encoder/nli-deberta-v3-xsmall"
+NLI = Settings.nli
 
 TEXTS = [
     "Sourdough needs a long, cool rise.",

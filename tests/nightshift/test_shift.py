@@ -145,8 +145,9 @@ def test_a_shared_sentence_is_two_linked_claims_and_one_finding(memory, vault):
     assert len(active(memory.store, EG.RepeatLink)) == 1
     (finding,) = findings(memory)
 
-    (shown,) = (s["source"] for s in (finding["a"], finding["b"]) if "20" in s["text"])
-    Path(shown).unlink()
+    (shown,) = (side for side in (finding["a"], finding["b"]) if "20" in side["text"])
+    assert (shown["source"], shown["also_in"]) == (str(vault / "pump.md"), [str(vault / "copy.md")])
+    Path(shown["source"]).unlink()
     assert shift(memory, vault)["contradictions"] == 1
 
 

@@ -61,6 +61,13 @@ def test_keywords_work_in_every_script(filled, vault, text, query):
     assert filled.store.value(type(EG.text)(found), EG.title) == "other"
 
 
+def test_among_few_notes_an_exact_word_beats_a_trifling_difference_in_meaning(memory, vault):
+    notes = {f"{n}.md": f"# Pump\n\nThe pump runs for {n} minutes each hour." for n in (20, 45)}
+    ingest(memory, PERSON, [write(vault, notes)])
+
+    assert [names(hits(memory, f"{n} minutes"))[0] for n in (20, 45)] == ["20.md", "45.md"]
+
+
 def test_a_record_is_returned_once(memory, vault):
     long = {"id": "long", "text": " ".join(f"Glaciers fact {n} is about ice." for n in range(4000))}
     short = {"id": "short", "text": "Deserts are dry."}

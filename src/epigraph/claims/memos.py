@@ -8,7 +8,7 @@ from pyoxigraph import NamedNode
 from epigraph.api.errors import ModelUnavailable, UsageError
 from epigraph.api.results import Hit, RememberResult
 from epigraph.claims.conflicts.critic import Critic, Ends
-from epigraph.claims.conflicts.proposing import is_conflict, propose
+from epigraph.claims.conflicts.proposing import propose
 from epigraph.claims.detector.pairs import Judgement
 from epigraph.claims.detector.screen import NEIGHBOURS
 from epigraph.claims.reconcile import read_from
@@ -99,7 +99,7 @@ class _Comparison:
         self._text: str = reader.node(memo)[EG.text]
         self._scope = scope
         self._ignored = ignored.value if ignored else None
-        self._critic = Critic(reader, memory.shelf)
+        self._critic = Critic(memory, reader)
         self._near: Neighbours[str] = []
         self._judged: dict[Ends, Judgement] = {}
         self._failure: str | None = None
@@ -115,13 +115,16 @@ class _Comparison:
             if len(vector):
                 rows = self._memory.indexes.claims.search(vector, NEIGHBOURS, self._scope)
                 self._near = [(c, cosine) for cs, cosine in rows for c in self._others(cs)[:1]]
-            self._judged |= self._critic.judge({self._memo: self._near})
+            self._judged |= self._critic.conflicts({self._memo: self._near})
         except ModelUnavailable as error:
             self._failure = f"It was not checked for conflicts; the next shift will try. {error}"
 
     def conflicts(self) -> dict[Ends, Judgement]:
-        near = {self._memo, *(claim for claim, _ in self._near)}
-        return {e: j for e, j in self._judged.items() if is_conflict(j) and near.issuperset(e)}
+        def stands(claim: str) -> bool:
+            current = claim != self._ignored and self._memory.store.is_active(NamedNode(claim))
+            return claim == self._memo or current
+
+        return {e: j for e, j in self._judged.items() if all(map(stands, e))}
 
     def conflicting_hits(self) -> list[Hit]:
         scores = {end: j.score for ends, j in self.conflicts().items() for end in ends}

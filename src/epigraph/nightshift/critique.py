@@ -4,7 +4,7 @@ from epigraph.api.progress import report
 from epigraph.claims.assisted.judging import review
 from epigraph.claims.conflicts.critic import Critic, side_of
 from epigraph.claims.conflicts.listing import open_contradictions
-from epigraph.claims.conflicts.proposing import is_conflict, propose
+from epigraph.claims.conflicts.proposing import propose
 from epigraph.claims.conflicts.resolving import resolve
 from epigraph.claims.detector.pairs import Judgement, Pair
 from epigraph.claims.memos import storable
@@ -20,7 +20,7 @@ from epigraph.sources.language import is_english
 def critique(night: Night, around: Neighbourhood) -> None:
     around.refresh()
     memory, reader = night.memory, around.reader
-    critic = Critic(reader, memory.shelf)
+    critic = Critic(memory, reader)
     # Of claims that repeat each other, one is judged; when it goes, the next takes its place.
     backlog = Backlog(night, EG.Critique, lambda each: around.unsettled_by(each, EG.RepeatLink))
     for change, claims, done in backlog.work_through(CLAIMS_AT_ONCE):
@@ -29,10 +29,10 @@ def critique(night: Night, around: Neighbourhood) -> None:
         for claim in map(reader.node, claims):
             if not is_english(claim[EG.text]):
                 change.add(claim.iri, {EG.unreadIn: change.activity})
-            elif memory.indexes.claims.speaker_for(claim.iri.value) == claim.iri.value:
+            elif memory.indexes.claims.copies_of(claim.iri.value)[:1] == [claim.iri.value]:
                 speakers.append(claim.iri.value)
         change.note({EG.model: memory.settings.nli})
-        propose(reader, change, critic.judge(around.near(speakers)))
+        propose(reader, change, critic.conflicts(around.near(speakers)))
 
 
 def second_opinion(night: Night) -> None:
@@ -55,7 +55,7 @@ def second_opinion(night: Night) -> None:
         with night.memory.graph.changing(EG.Resolving, Principal(model.name)) as change:
             change.add(contradiction.iri, {EG.reviewedIn: change.activity})
             reason = storable(judgement.reason)
-            if is_conflict(judgement):
+            if judgement.verdict != "none":
                 change.replace(contradiction.iri, {EG.reason: reason})
             elif store.node(contradiction.iri) == contradiction:
                 resolve(reader, change, contradiction, "dismiss", None, reason)

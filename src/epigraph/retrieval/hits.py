@@ -13,6 +13,7 @@ from epigraph.kg.terms import now
 from epigraph.kg.vocabulary import EG
 
 UNKNOWN_BUCKET = 15
+COPIES_NAMED = 20
 _ORIGINS = {
     EG.fromProperty: "property",
     EG.fromFileName: "file name",
@@ -53,6 +54,17 @@ class Reader:
         around = (self.node(iri).facts for step in (EG.source, EG.passage) if (iri := node[step]))
         return Node(node.iri, reduce(operator.or_, [*around, node.facts]))
 
+    def _other_files(self, found: Node) -> list[str]:
+        """Those that have a passage, or a claim, in the same words."""
+        twins = map(self.node, self.store.active_subjects(EG.text, found[EG.text]))
+        paths = {
+            self.in_context(twin)[EG.path]
+            for twin in twins
+            if twin.is_a(EG.Claim) == found.is_a(EG.Claim)
+            and twin[EG.statement] == found[EG.statement]
+        }
+        return sorted(paths - {found[EG.path], None})[:COPIES_NAMED]
+
     def hit(self, node: Node, score: float, said: datetime | None = None) -> Hit:
         found = self.in_context(node)
         time: datetime | None = said or found[EG.time]
@@ -71,5 +83,5 @@ class Reader:
             "heading": heading and heading.replace("\n", " › "),
             "time_origin": _ORIGINS.get(found[EG.timeOrigin]),
             "marks": [],
-            "also_in": [],
+            "also_in": self._other_files(found),
         }

@@ -28,7 +28,7 @@ from epigraph.retrieval.vector_file import Vector
 from epigraph.sources.language import is_english
 
 POOL = 100
-COPIES_NAMED = 20
+COSINE_NOISE = 0.03
 RERANKED: dict[Mode, int] = {"fast": 0, "hybrid": 20, "rerank": 60}
 
 Ranking = list[tuple[Node, float]]
@@ -69,9 +69,7 @@ class Searcher:
         marker = Marker(reader, self.indexes.claims, scope, among)
         for node, score in ranking[:top_k]:
             hit = reader.hit(node, score, among.get(node.iri.value) if among else None)
-            answer.hits.append(
-                {**hit, "marks": marker.marks(node), "also_in": _copies(reader, node)}
-            )
+            answer.hits.append({**hit, "marks": marker.marks(node)})
         answer.hits = below_what_overrules_them(answer.hits)
         if not all(node.active for node, _ in ranking[:top_k]):
             answer.notes.append("Some hits are from earlier versions, since edited or removed.")
@@ -105,7 +103,9 @@ class Searcher:
         past = self._past_cosines(among, scope, vector) if among else {}
         cosines |= past
         bm25 |= dict.fromkeys(past, math.nan)
-        fused = fuse([bm25.get(iri, below_pool) for iri in cosines], list(cosines.values()))
+        fused = fuse(
+            [bm25.get(iri, below_pool) for iri in cosines], list(cosines.values()), COSINE_NOISE
+        )
         return dict(zip(cosines, fused, strict=True))
 
     def _past_cosines(self, among: Collection[str], scope: str, vector: Vector) -> dict[str, float]:
@@ -163,10 +163,3 @@ def _distinct(
         if (node.active or iri in past) and same not in seen:
             seen.add(same)
             yield node, scores[iri]
-
-
-def _copies(reader: Reader, node: Node) -> list[str]:
-    """The other files that have a passage with the same words."""
-    twins = map(reader.node, reader.store.active_subjects(EG.text, node[EG.text]))
-    paths = {reader.in_context(twin)[EG.path] for twin in twins if twin.is_a(EG.Passage)}
-    return sorted(paths - {reader.in_context(node)[EG.path]})[:COPIES_NAMED]

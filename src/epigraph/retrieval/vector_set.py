@@ -94,9 +94,10 @@ class VectorSet:
                 self.twins(self._keys[self._row_of[iri]][0], scope) if iri in self._row_of else []
             )
 
-    def speaker_for(self, iri: str) -> str | None:
+    def copies_of(self, iri: str) -> list[str]:
+        """The entries with its text and its scope, oldest first."""
         with self._lock:
-            return self._members[self._row_of[iri]][0] if iri in self._row_of else None
+            return list(self._members[self._row_of[iri]]) if iri in self._row_of else []
 
     def vector(self, iri: str) -> Vector | None:
         with self._lock:

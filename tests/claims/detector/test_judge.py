@@ -4,7 +4,9 @@ from pathlib import Path
 
 import pytest
 
-from epigraph.claims.detector.judge import Pair, Side, judge, worth_judging
+from epigraph.claims.detector.judge import judge
+from epigraph.claims.detector.pairs import Pair, Side
+from epigraph.claims.detector.screen import score_needed
 from epigraph.claims.extraction import claims_in
 from epigraph.models.shelf import ENGLISH_EMBEDDER
 from epigraph.sources.passages import blocks_of, passages_of
@@ -93,7 +95,7 @@ def test_a_conflict_is_found_and_its_reason_names_what_clashes(nli, a, b, reason
 
     assert (judgement.verdict, judgement.reason) == ("contradiction", reason)
     assert 0.5 < judgement.score < 1
-    assert worth_judging(pair(a, b))
+    assert score_needed(pair(a, b)) < judgement.score
 
 
 @pytest.mark.parametrize(("a", "b"), LOOK_ALIKES)
@@ -178,7 +180,7 @@ def test_the_example_vault_has_five_conflicts_and_no_false_alarm(nli, shelf):
         Pair(a, b, float(u @ v))
         for (a, u), (b, v) in combinations(zip(sides, vectors, strict=True), 2)
     )
-    pairs = [p for p in every_pair if p.a.title != p.b.title and worth_judging(p)]
+    pairs = [p for p in every_pair if p.a.title != p.b.title and score_needed(p)]
 
     found = [
         sorted((candidate.a.title, candidate.b.title))
@@ -193,3 +195,20 @@ def test_the_example_vault_has_five_conflicts_and_no_false_alarm(nli, shelf):
         ["2025-02-27", "Forecast model"],
         ["2025-03-04 Planning", "Grant"],
     ]
+
+
+@pytest.mark.parametrize(
+    ("a", "b"),
+    [
+        (
+            "The fan operates for 10 minutes each hour.",
+            "The fan operates for 25 minutes each hour.",
+        ),
+        ("Use pnpm in this repository.", "Use npm in this repository."),
+        ("Use pnpm, not npm.", "Use npm, not pnpm."),
+    ],
+)
+def test_units_pointers_to_the_project_and_swapped_denials_hide_no_conflict(nli, a, b):
+    (judgement,) = judge([pair(a, b)], nli)
+
+    assert judgement.score > score_needed(pair(a, b))

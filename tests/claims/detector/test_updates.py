@@ -2,7 +2,9 @@ from datetime import UTC, datetime
 
 import pytest
 
-from epigraph.claims.detector.judge import Pair, Side, judge, worth_judging
+from epigraph.claims.detector.judge import judge
+from epigraph.claims.detector.pairs import Pair, Side
+from epigraph.claims.detector.screen import score_needed
 
 ACME, BIRCH = "Ana works at Acme.", "Ana works at Birch."
 
@@ -33,7 +35,7 @@ def outcome(shelf, a, b):
     ],
 )
 def test_a_state_that_differs_at_a_later_time_is_an_update(shelf, earlier, later):
-    assert worth_judging(Pair(earlier, later, 0.8))
+    assert score_needed(Pair(earlier, later, 0.8))
     assert outcome(shelf, earlier, later) == ("update", "b")
     assert outcome(shelf, later, earlier) == ("update", "a")
 

@@ -1,24 +1,35 @@
 """Picks the pairs of neighbouring claims that are worth judging, and judges them."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 
 from epigraph.api.progress import report
 from epigraph.claims.detector.judge import judge
 from epigraph.claims.detector.pairs import Judgement, Pair, Side
-from epigraph.claims.detector.screen import MIN_COSINE, NEIGHBOURS, worth_judging
+from epigraph.claims.detector.screen import MIN_COSINE, NEIGHBOURS, score_needed
 from epigraph.claims.reconcile import statement_of
 from epigraph.kg.node import Node
 from epigraph.kg.vocabulary import EG
-from epigraph.models.shelf import Shelf
 from epigraph.retrieval.hits import Reader, said_time
+from epigraph.retrieval.keywords import terms
 from epigraph.retrieval.memory import Memory
 from epigraph.retrieval.nearest import Neighbours
 from epigraph.retrieval.stored_passages import holds_records
 
 PAIRS_AT_ONCE = 128
+COPIES_READ = 20
 
 # The IRIs of two claims, in sorted order.
 Ends = tuple[str, str]
+
+
+@dataclass(frozen=True, slots=True)
+class _Placed:
+    """The copy of a claim that is judged, and the sections in which any copy stands."""
+
+    iri: str
+    side: Side
+    sections: set[object]
 
 
 def side_of(reader: Reader, claim: Node) -> Side:
@@ -43,38 +54,59 @@ def judge_sentences(memory: Memory, pairs: Sequence[tuple[str, str]]) -> Iterato
 class Critic:
     """Judges each pair once, however many times it comes up."""
 
-    def __init__(self, reader: Reader, shelf: Shelf) -> None:
+    def __init__(self, memory: Memory, reader: Reader) -> None:
+        self._memory = memory
         self._reader = reader
-        self._shelf = shelf
         self._seen: set[Ends] = set()
-        self._sides: dict[str, tuple[Side, object]] = {}
+        self._placed: dict[str, _Placed] = {}
 
-    def judge(self, neighbours: Mapping[str, Neighbours[str]]) -> dict[Ends, Judgement]:
-        pairs = list(self._candidates(neighbours))
-        judged: dict[Ends, Judgement] = {}
-        for start in range(0, len(pairs), PAIRS_AT_ONCE):
+    def conflicts(self, neighbours: Mapping[str, Neighbours[str]]) -> dict[Ends, Judgement]:
+        """The contradictions and updates between each claim and its neighbours."""
+        candidates = list(self._candidates(neighbours))
+        found: dict[Ends, Judgement] = {}
+        for start in range(0, len(candidates), PAIRS_AT_ONCE):
             report("Looking for contradictions")
-            some = dict(pairs[start : start + PAIRS_AT_ONCE])
-            judged.update(zip(some, judge(list(some.values()), self._shelf.nli()), strict=True))
-        return judged
+            some = candidates[start : start + PAIRS_AT_ONCE]
+            judged = judge([pair for _, pair, _ in some], self._memory.shelf.nli())
+            for (ends, _, needed), judgement in zip(some, judged, strict=True):
+                if judgement.score > needed:
+                    found[ends] = judgement
+        return found
 
-    def _candidates(self, neighbours: Mapping[str, Neighbours[str]]) -> Iterable[tuple[Ends, Pair]]:
+    def _candidates(
+        self, neighbours: Mapping[str, Neighbours[str]]
+    ) -> Iterable[tuple[Ends, Pair, float]]:
         for claim, near in neighbours.items():
             for other, cosine in near[:NEIGHBOURS]:
-                ends = (min(claim, other), max(claim, other))
-                if cosine < MIN_COSINE or ends in self._seen:
+                if cosine < MIN_COSINE:
                     continue
-                self._seen.add(ends)
-                (a, a_section), (b, b_section) = map(self._side, ends)
-                # Within a section, an author who says two things is drawing a contrast.
-                if a_section != b_section and worth_judging(pair := Pair(a, b, cosine)):
-                    yield ends, pair
+                a, b = sorted(map(self._place, (claim, other)), key=lambda placed: placed.iri)
+                if (ends := (a.iri, b.iri)) not in self._seen:
+                    self._seen.add(ends)
+                    pair = Pair(a.side, b.side, cosine)
+                    # Within a section, an author who says two things is drawing a contrast.
+                    if a.sections.isdisjoint(b.sections) and (needed := score_needed(pair)):
+                        yield ends, pair, needed
 
-    def _side(self, iri: str) -> tuple[Side, object]:
-        if iri not in self._sides:
-            claim = self._reader.node(iri)
-            found = self._reader.in_context(claim)
-            in_records = holds_records(found[EG.path])
-            section = found[EG.line] if in_records else (found[EG.heading], found[EG.page])
-            self._sides[iri] = side_of(self._reader, claim), (claim[EG.source] or iri, section)
-        return self._sides[iri]
+    def _place(self, iri: str) -> _Placed:
+        if iri not in self._placed:
+            twins = self._memory.indexes.claims.copies_of(iri)[:COPIES_READ] or [iri]
+            copies = [self._reader.in_context(self._reader.node(twin)) for twin in twins]
+            home = copies[0] if len(copies) == 1 else min(copies, key=_distance_from_home)
+            side = side_of(self._reader, self._reader.node(home.iri))
+            self._placed[iri] = _Placed(home.iri.value, side, set(map(_section, copies)))
+        return self._placed[iri]
+
+
+def _distance_from_home(found: Node) -> tuple[int, str, int]:
+    """Of a sentence's copies, the one to judge is in the note that is about the same thing."""
+    above = terms(f"{found[EG.title] or ''} {found[EG.heading] or ''}")
+    shared = set(above).intersection(terms(found[EG.text]))
+    return -len(shared), found[EG.path] or "", found[EG.line] or 0
+
+
+def _section(found: Node) -> object:
+    within = (
+        found[EG.line] if holds_records(found[EG.path]) else (found[EG.heading], found[EG.page])
+    )
+    return found[EG.source] or found.iri, within

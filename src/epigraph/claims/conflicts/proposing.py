@@ -13,14 +13,10 @@ from epigraph.kg.vocabulary import EG
 from epigraph.retrieval.hits import Reader
 
 
-def is_conflict(judgement: Judgement) -> bool:
-    return judgement.verdict in ("contradiction", "update")
-
-
 def propose(reader: Reader, change: Change, judged: Mapping[Ends, Judgement]) -> None:
     for ends, judgement in judged.items():
         iri = mint("contradiction", *ends)
-        if is_conflict(judgement) and reader.store.value(iri, EG.status) is None:
+        if reader.store.value(iri, EG.status) is None:
             sides = [reader.node(end) for end in ends]
             change.create(
                 iri,

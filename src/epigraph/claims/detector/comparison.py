@@ -66,7 +66,9 @@ class Comparison:
         if self.clash or bool(a.denials) != bool(b.denials):
             return False
         if a.topics == b.topics:
-            return a.subject == b.subject  # otherwise the roles may be swapped
+            # Otherwise the roles may be swapped, as in "tea, not coffee".
+            denied = [{topics for _, topics in side.denials} for side in (a, b)]
+            return a.subject == b.subject and denied[0] == denied[1]
         return a.topics < b.topics or b.topics < a.topics
 
     def clash_is(self, signal: Signal) -> bool:

@@ -180,6 +180,8 @@ def verb_index(words: Sequence[str]) -> int | None:
             continue  # a noun, as in "daily reports are" and "weekly reviews of"
         if after == "." and is_third_person(word) and words[0] not in {"the", *SUBJECT_PRONOUNS}:
             continue  # a noun again, as in "weekly sales reports"
+        if before[0].isdigit() and index > 1 and words[index - 2] in PREPOSITIONS:
+            continue  # a unit, as in "for 20 minutes each hour"
         if _is_verb_after(before, word):
             return index
         # An unlisted verb shows itself by its ending and the object that follows.

@@ -4,6 +4,7 @@ None depends on the order of the pair.
 """
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 from epigraph.claims.detector import english
 from epigraph.claims.detector.comparison import Comparison
@@ -11,6 +12,7 @@ from epigraph.claims.detector.signals import Signal
 from epigraph.models.nli import CONTRADICTION, ENTAILMENT
 
 _POINTERS = english.word_set("this these those such here they them it also too other another")
+_THE_PROJECT = english.word_set("project repository repo codebase")
 _CONDITIONS = english.word_set("if when whenever once unless")
 
 
@@ -77,7 +79,10 @@ def _scopes(comparison: Comparison) -> dict[str, float]:
     """What limits a claim to one case: a condition, a label, or the section that it stands in."""
     pair, both_ways = comparison.pair, comparison.both_ways
     short = comparison.short.statement
-    words = set(short.spellings.values())
+    # A memo's scope says which project is meant by "this project", or by "use it here".
+    following = pairwise([*short.words, ""])
+    words = {word for word, after in following if after not in _THE_PROJECT}
+    words -= {"here"} if short.is_instruction else set()
     # "Import from Bear" and "Import from Notion" each speak of what their own note is about.
     own_place = [bool(one.statement.topics & one.place - other.known) for one, other in both_ways]
     other_sections = all(one.section - other.known for one, other in both_ways)

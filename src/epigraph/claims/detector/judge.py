@@ -7,13 +7,10 @@ from epigraph.claims.detector import updates
 from epigraph.claims.detector.classifier import fitted
 from epigraph.claims.detector.comparison import Comparison
 from epigraph.claims.detector.features import reading_features, word_features
-from epigraph.claims.detector.pairs import Judgement, Pair, Side
-from epigraph.claims.detector.screen import MIN_COSINE, NEIGHBOURS, worth_judging
+from epigraph.claims.detector.pairs import Judgement, Pair
 from epigraph.claims.detector.spans import clashing_spans
 from epigraph.models.nli import CONTRADICTION, Nli
 from epigraph.sources.language import is_english
-
-__all__ = ["MIN_COSINE", "NEIGHBOURS", "Judgement", "Pair", "Side", "judge", "worth_judging"]
 
 _STRAY_SPACE = re.compile(r" (?=[.,;:!?)](?: |$)|'s\b)|(?<=\() ")
 

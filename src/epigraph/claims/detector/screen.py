@@ -14,6 +14,8 @@ NEIGHBOURS = 8
 MIN_COSINE = 0.5
 # Topics. Most neighbours fall short of it, and need no more work.
 _LEAST_SHARED = 2
+_LITTLE_SIGN = 0.28
+_NEARLY_SURE = 0.85
 
 _NO_LASTING_ASSERTION = re.compile(
     r"^(?:suppose|imagine|for (?:example|instance)|e\.g|maybe|perhaps)\b"
@@ -23,10 +25,14 @@ _NO_LASTING_ASSERTION = re.compile(
 )
 
 
-def worth_judging(pair: Pair) -> bool:
-    """Whether two claims say different things about one subject. Symmetric, and needs no model."""
+def score_needed(pair: Pair) -> float | None:
+    """The score above which two neighbours are reported, or None if they are not worth judging.
+
+    Where their words give little sign of a conflict, the judge must be nearly sure.
+    """
     comparison = candidate(pair)
-    return comparison is not None and fitted("screen").chance(word_features(comparison)) > 0.5
+    chance = fitted("screen").chance(word_features(comparison)) if comparison else 0.0
+    return 0.5 if chance > 0.5 else _NEARLY_SURE if chance > _LITTLE_SIGN else None
 
 
 def candidate(pair: Pair) -> Comparison | None:

@@ -22,6 +22,8 @@ def show_finding(finding: results.Finding, number: str = "") -> None:
             words.highlight_words([finding["spans"][name]], "bold red")
         indented(words)
         say(f"      {place_of(side)}", "cyan")
+        if side["also_in"]:
+            say(f"      also in {', '.join(map(short_path, side['also_in']))}", "dim")
     if decided := finding["resolution"]:
         outcome = " ".join(filter(None, [decided["outcome"], decided["kept"]]))
         quote(f"Resolved by {decided['by']}: {outcome}. {decided['reason'] or ''}", "green")
