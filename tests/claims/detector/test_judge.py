@@ -63,6 +63,7 @@ CONFLICTS = [
 ]
 LOOK_ALIKES = [
     ("The timeout is 120 seconds.", "The timeout is 2 minutes."),
+    ("The drone lifts up to 20 kg.", "The drone can lift 5 kg."),
     ("The build is fast.", "The build is not slow."),
     ("The free plan allows 3 projects.", "The team plan allows 50 projects."),
     ("Room 12 is on the first floor.", "Room 14 is on the second floor."),

@@ -1,5 +1,6 @@
 """How two claims relate in their words alone: what they share, and why both might be true."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
@@ -20,6 +21,7 @@ _ADDITIVE_VERBS = frozenset(
         "visit study read write cause depend talk attend help handle cover allergic"
     )
 )
+_CEILING = re.compile(r"\b(?:up to|at most|limit(?:ed)?|maximum|only)\b")
 _STOCK_TOPICS = frozenset(map(english.stem, english.STOCK_HEADINGS))
 
 
@@ -44,6 +46,21 @@ def _placed(side: Side) -> Placed:
     place = wording_of(side.title).topics | wording_of(side.heading).topics
     return Placed(
         statement, wording_of(side.text), section, place, place.union(statement.spellings)
+    )
+
+
+def _is_within_limit(possible: Wording, limit: Wording) -> bool:
+    """As "can lift 5 kg" is of "lifts up to 20 kg"."""
+    sets_a_limit = [bool(_CEILING.search(" ".join(side.words))) for side in (possible, limit)]
+    if sets_a_limit != [False, True] or "can" not in possible.words:
+        return False
+    return (
+        bool(possible.quantities)
+        and not (possible.denials or limit.denials)
+        and all(
+            any(own.measure == most.measure and own.high <= most.high for most in limit.quantities)
+            for own in possible.quantities
+        )
     )
 
 
@@ -90,6 +107,8 @@ class Comparison:
             return "They apply to different cases."
         if (a.is_incident or b.is_incident) and not self.clash_is(Signal.NEGATION):
             return "They need not describe the same occasion."
+        if any(_is_within_limit(one.statement, other.statement) for one, other in self.both_ways):
+            return "One figure is within the limit that the other sets."
         if self.clash:
             return None
         if a.topics == b.topics and a.quantities and not any(self._own_figures()):

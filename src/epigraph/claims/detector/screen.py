@@ -14,7 +14,7 @@ NEIGHBOURS = 8
 MIN_COSINE = 0.5
 # Topics. Most neighbours fall short of it, and need no more work.
 _LEAST_SHARED = 2
-_LITTLE_SIGN = 0.28
+_LITTLE_SIGN = 0.25
 _NEARLY_SURE = 0.85
 
 _NO_LASTING_ASSERTION = re.compile(
