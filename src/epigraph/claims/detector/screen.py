@@ -4,7 +4,7 @@ import re
 
 from epigraph.claims.detector.classifier import fitted
 from epigraph.claims.detector.comparison import Comparison
-from epigraph.claims.detector.features import word_features
+from epigraph.claims.detector.features import reading_features, word_features
 from epigraph.claims.detector.pairs import Pair
 from epigraph.claims.detector.signals import Signal, clash_between
 from epigraph.claims.detector.updates import timeless
@@ -16,6 +16,7 @@ MIN_COSINE = 0.5
 _LEAST_SHARED = 2
 _LITTLE_SIGN = 0.25
 _NEARLY_SURE = 0.85
+_CERTAIN = reading_features([1.0, 0.0, 0.0], 1.0)
 
 _NO_LASTING_ASSERTION = re.compile(
     r"^(?:suppose|imagine|for (?:example|instance)|e\.g|maybe|perhaps)\b"
@@ -30,9 +31,14 @@ def score_needed(pair: Pair) -> float | None:
 
     Where their words give little sign of a conflict, the judge must be nearly sure.
     """
-    comparison = candidate(pair)
-    chance = fitted("screen").chance(word_features(comparison)) if comparison else 0.0
-    return 0.5 if chance > 0.5 else _NEARLY_SURE if chance > _LITTLE_SIGN else None
+    if (comparison := candidate(pair)) is None:
+        return None
+    words = word_features(comparison)
+    if (chance := fitted("screen").chance(words)) <= _LITTLE_SIGN:
+        return None
+    needed = 0.5 if chance > 0.5 else _NEARLY_SURE
+    # A surer reading never lowers the score, so this is the most that the model could give.
+    return needed if fitted("judge").chance(words | _CERTAIN) > needed else None
 
 
 def candidate(pair: Pair) -> Comparison | None:
