@@ -32,7 +32,7 @@ class _Context:
     speaker: str | None
 
 
-_KINDS_WITH_CLAIMS = frozenset({Kind.PROSE, Kind.ITEM, Kind.STEP, Kind.QUOTE})
+KINDS_WITH_CLAIMS = frozenset({Kind.PROSE, Kind.ITEM, Kind.STEP, Kind.QUOTE})
 _LONGEST_CLAIM = 600  # characters
 _CLOSERS = "\"'”’»)]」』）*_ "
 _FULL_STOPS = tuple(".!。！।۔")
@@ -94,7 +94,7 @@ def claims_in(blocks: Sequence[Block], title: str) -> list[Sentence]:
     claims = []
     previous: str | None = None
     for block in blocks:
-        if block.kind not in _KINDS_WITH_CLAIMS:
+        if block.kind not in KINDS_WITH_CLAIMS:
             previous = previous if block.kind is Kind.HEADING else ""
             continue
         topic = _topic_of(block, title)

@@ -8,13 +8,12 @@ from epigraph.claims.assisted.asking import ask, one_line
 from epigraph.claims.assisted.quotes import Quote, find_quote
 from epigraph.claims.assisted.support import adds_number_or_name, supports
 from epigraph.claims.detector import english
-from epigraph.claims.extraction import Sentence
+from epigraph.claims.extraction import KINDS_WITH_CLAIMS, Sentence
 from epigraph.models.language.protocol import LanguageModel
 from epigraph.models.nli import Nli
-from epigraph.sources.document import Block, Kind
+from epigraph.sources.document import Block
 from epigraph.sources.language import is_english
 
-_ELIGIBLE = frozenset({Kind.PROSE, Kind.ITEM, Kind.STEP, Kind.QUOTE})
 _LONGEST_STATEMENT = 600  # characters
 
 
@@ -35,7 +34,7 @@ def claims_by_model(
     None means that the reply was unusable: cut off, not in the form asked for, or mostly
     unsupported. Only blocks that can hold claims are sent; without any, no call is made.
     """
-    eligible = [block for block in blocks if block.kind in _ELIGIBLE and block.text.strip()]
+    eligible = [block for block in blocks if block.kind in KINDS_WITH_CLAIMS and block.text.strip()]
     if not eligible:
         return []
     material = {
