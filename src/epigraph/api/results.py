@@ -55,12 +55,15 @@ class SearchResult(TypedDict):
     notes: list[str]
 
 
-class ShiftResult(TypedDict):
+class Totals(TypedDict):
     sources: int
     claims: int
     links: int
     contradictions: int
     threads: int
+
+
+class ShiftResult(Totals):
     skipped: list[FileProblem]
     warnings: list[FileProblem]
     unchecked: list[str]
@@ -182,14 +185,6 @@ class JobState(TypedDict):
 
 class JobsResult(TypedDict):
     jobs: list[JobState]
-
-
-class Totals(TypedDict):
-    sources: int
-    claims: int
-    links: int
-    contradictions: int
-    threads: int
 
 
 class StatusResult(Totals):

@@ -108,7 +108,7 @@ def claims_in(blocks: Sequence[Block], title: str) -> list[Sentence]:
             statement = _statement_of(meant, _Context(previous, topic, speaker))
             previous = statement or ""
             if statement:
-                claims.append(Sentence(text, statement, _line_at(block, start)))
+                claims.append(Sentence(text, statement, block.line_at(start)))
     return claims
 
 
@@ -118,12 +118,6 @@ def _topic_of(block: Block, title: str) -> str:
         return block.record.title or ""
     candidates = (*reversed(block.headings), title)
     return next((name for name in candidates if any(map(str.isalpha, name))), "")
-
-
-def _line_at(block: Block, offset: int) -> int | None:
-    if block.line is None or block.record:
-        return block.line
-    return block.line + block.text.count("\n", 0, offset)
 
 
 def _statement_of(text: str, context: _Context) -> str | None:

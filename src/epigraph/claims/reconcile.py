@@ -14,12 +14,8 @@ from epigraph.kg.change import Change, Properties
 from epigraph.kg.node import Node
 from epigraph.kg.store import Store
 from epigraph.kg.vocabulary import EG
+from epigraph.retrieval.entries import statement_of
 from epigraph.retrieval.hits import Reader, said_time
-
-
-def statement_of(claim: Node) -> str:
-    statement: str = claim[EG.statement] or claim[EG.text]
-    return statement
 
 
 def read_from(store: Store, change: Change, text: str, said: datetime | None) -> Properties:

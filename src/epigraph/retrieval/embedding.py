@@ -67,7 +67,7 @@ class Embedding:
         while waiting := self._indexes.sets[collection].waiting:
             report(f"Embedding {collection}", done, done + waiting)
             with self._filling:
-                iris = self._indexes.sets[collection].newest_waiting(TEXTS_AT_ONCE).values()
+                iris = self._indexes.sets[collection].newest_waiting(TEXTS_AT_ONCE)
                 nodes = (self._store.node(NamedNode(iri)) for iri in iris)
                 self.vectors([indexed_text(node) for node in nodes])
             done += len(iris)

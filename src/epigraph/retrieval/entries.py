@@ -54,9 +54,14 @@ def entry_of(node: Node) -> Entry:
     return Entry(node.iri.value, project.value if project else GLOBAL, indexed_text(node))
 
 
+def statement_of(claim: Node) -> str:
+    statement: str = claim[EG.statement] or claim[EG.text]
+    return statement
+
+
 def indexed_text(node: Node) -> str:
     """A claim's statement, or a passage under its title, headings and speaker."""
-    text: str = node[EG.statement] or node[EG.text]
+    text = statement_of(node)
     if speaker := node[EG.speaker]:
         text = f"{speaker}: {text}"
     above = [node[EG.title], *(node[EG.heading] or "").split("\n")]

@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Collection, Iterable, Sequence
+from itertools import islice
 
 import numpy as np
 from numpy.typing import NDArray
@@ -76,11 +77,11 @@ class VectorSet:
         """How many texts the embedder cannot read."""
         return len(self._unreadable)
 
-    def newest_waiting(self, limit: int) -> dict[str, str]:
+    def newest_waiting(self, limit: int) -> list[str]:
         """The IRI of one entry for each of some keys that have no vector."""
         with self._lock:
-            newest = zip(reversed(self._waiting.items()), range(limit), strict=False)
-            return {key: self._members[min(rows)][0] for (key, rows), _ in newest}
+            newest = islice(reversed(self._waiting.values()), limit)
+            return [self._members[min(rows)][0] for rows in newest]
 
     def twins(self, key: str, scope: str) -> list[str]:
         """The entries with this text that the scope sees, oldest first."""

@@ -30,7 +30,6 @@ class TimeOrigin(StrEnum):
 
     PROPERTY = "property"  # front matter, a record's field, or a document's metadata
     FILE_NAME = "fileName"
-    FILE_MODIFIED = "fileModified"
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,6 +56,12 @@ class Block:
     page: int | None = None
     headings: tuple[str, ...] = ()
     record: Record | None = None
+
+    def line_at(self, offset: int) -> int | None:
+        """The file's line for a place in `text`. A record lies on one line, whatever it holds."""
+        if self.line is None or self.record:
+            return self.line
+        return self.line + self.text.count("\n", 0, offset)
 
 
 @dataclass(frozen=True, slots=True)

@@ -46,9 +46,6 @@ def _quote_at(blocks: Sequence[Block], index: int, start: int, end: int) -> Quot
     touched = [span for span in sentence_spans(block.text) if span[0] < end and start < span[1]]
     first, last = (touched[0][0], touched[-1][1]) if touched else (start, end)
     before = block.text[:first].strip() or (blocks[index - 1].text if index else "")
-    line = block.line
-    if line is not None and not block.record:
-        line += block.text.count("\n", 0, start)
     return Quote(
         block,
         text=_flowed(block.text[start:end]),
@@ -56,7 +53,7 @@ def _quote_at(blocks: Sequence[Block], index: int, start: int, end: int) -> Quot
         # Two sentences hold most antecedents, and more would push the quote out of NLI's sight.
         before=_flowed(" ".join(before[a:b] for a, b in sentence_spans(before)[-2:])),
         position=(index, start),
-        line=line,
+        line=block.line_at(start),
     )
 
 

@@ -7,9 +7,9 @@ from epigraph.api.progress import report
 from epigraph.claims.detector.judge import judge
 from epigraph.claims.detector.pairs import Judgement, Pair, Side
 from epigraph.claims.detector.screen import MIN_COSINE, NEIGHBOURS, score_needed
-from epigraph.claims.reconcile import statement_of
 from epigraph.kg.node import Node
 from epigraph.kg.vocabulary import EG
+from epigraph.retrieval.entries import statement_of
 from epigraph.retrieval.hits import Reader, said_time
 from epigraph.retrieval.keywords import terms
 from epigraph.retrieval.memory import Memory

@@ -3,11 +3,10 @@
 from collections.abc import Iterable
 
 from epigraph.api.results import Decision, Finding
-from epigraph.claims.reconcile import statement_of
 from epigraph.kg.history import active
 from epigraph.kg.node import Node
 from epigraph.kg.vocabulary import EG, PROV, RDFS
-from epigraph.retrieval.entries import GLOBAL
+from epigraph.retrieval.entries import GLOBAL, statement_of
 from epigraph.retrieval.hits import Reader
 from epigraph.retrieval.marks import Visibility
 

@@ -7,13 +7,12 @@ import numpy as np
 from pyoxigraph import NamedNode
 
 from epigraph.claims.linking import links_of
-from epigraph.claims.reconcile import statement_of
 from epigraph.claims.threads.grouping import Group, grow_groups
 from epigraph.claims.threads.naming import name_for
 from epigraph.kg.change import Change, Properties
 from epigraph.kg.terms import mint
 from epigraph.kg.vocabulary import EG, RDFS
-from epigraph.retrieval.entries import GLOBAL, sees
+from epigraph.retrieval.entries import GLOBAL, sees, statement_of
 from epigraph.retrieval.hits import Reader
 from epigraph.retrieval.memory import Memory
 

@@ -24,7 +24,8 @@ def forget(memory: Memory, principal: Principal, named: list[NamedNode]) -> Forg
     store, change = memory.store, Change(EG.Erasure, principal)
     doomed = with_all_that_came_from(memory, with_earlier_names(store, named))
     change.erased.update(doomed)
-    _erase_searches(store, change, doomed)
+    wordings = _wordings(doomed)
+    _erase_searches(store, change, doomed, wordings)
     _erase_unused_concepts(store, change, doomed)
     _rename_threads(memory, change, doomed)
     sources = [node for node in doomed.values() if node.is_a(EG.Source)]
@@ -49,7 +50,7 @@ def forget(memory: Memory, principal: Principal, named: list[NamedNode]) -> Forg
     memory.graph.commit(change, "erasure")
     return {
         "erased": len(change.erased),
-        "skipped": finish_erasing(memory, _wordings(doomed)) + recordings(memory),
+        "skipped": finish_erasing(memory, wordings) + recordings(memory),
     }
 
 
@@ -57,15 +58,16 @@ def _wordings(doomed: dict[NamedNode, Node]) -> set[str]:
     return {letters(node[EG.text]) for node in doomed.values() if node[EG.text]} - {""}
 
 
-def _erase_searches(store: Store, change: Change, doomed: dict[NamedNode, Node]) -> None:
+def _erase_searches(
+    store: Store, change: Change, doomed: dict[NamedNode, Node], wordings: set[str]
+) -> None:
     """Those that found it, and those whose query quotes it."""
-    texts = _wordings(doomed)
     for iri in doomed:
         for hit in store.subjects(EG.found, iri):
             erase_search(store, change, store.value(hit, PROV.wasGeneratedBy))
     for row in store.select("searches"):
         query = letters(row["query"])
-        if any(query in text or text in query for text in texts):
+        if any(query in text or text in query for text in wordings):
             erase_search(store, change, row["search"])
 
 

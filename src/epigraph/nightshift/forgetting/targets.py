@@ -50,8 +50,10 @@ def with_earlier_names(store: Store, records: list[NamedNode]) -> list[NamedNode
             for s in store.subjects(EG.contentHash, h)
         }
         for other in sharing - {None, *found}:
-            alike = hashes(other) & contents or 2 * len(own & texts(other)) >= len(texts(other))
-            if alike and not store.is_active(other):
+            if store.is_active(other):
+                continue
+            theirs = texts(other)
+            if hashes(other) & contents or 2 * len(own & theirs) >= len(theirs):
                 found.append(other)
     return found
 

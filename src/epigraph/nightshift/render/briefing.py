@@ -14,7 +14,13 @@ from epigraph.kg.vocabulary import EG, PROV, RDFS
 from epigraph.nightshift.render.conflicts import disputes, importance, table
 from epigraph.nightshift.render.markup import counted, link, plain
 from epigraph.nightshift.render.notes import note
-from epigraph.nightshift.render.places import BRIEFINGS, FRICTIONS, MEMOS, THREADS, Places
+from epigraph.nightshift.render.places import (
+    BRIEFINGS,
+    FRICTIONS,
+    THREADS,
+    Places,
+    source_of,
+)
 from epigraph.retrieval.entries import GLOBAL, sees
 
 # Of each list, so that the briefing fits two screens.
@@ -68,7 +74,7 @@ class Briefing:
                 source
                 for claim in self._tonight(EG.Claim, what)
                 if sees(GLOBAL, claim) and claim.active == (what is generated)
-                if (source := claim[EG.source] or MEMOS) not in renamed and shows(source)
+                if (source := source_of(claim)) not in renamed and shows(source)
             )
             for what in (generated, retired)
         )

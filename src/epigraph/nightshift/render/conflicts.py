@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from pyoxigraph import NamedNode
 
 from epigraph.claims.conflicts.listing import sides_of, span_of
-from epigraph.claims.reconcile import statement_of
 from epigraph.kg.node import Node
 from epigraph.kg.vocabulary import EG
 from epigraph.nightshift.render.markup import excerpt, plain
 from epigraph.nightshift.render.places import Places
+from epigraph.retrieval.entries import statement_of
 from epigraph.retrieval.hits import Reader
 
 OPPONENTS_SHOWN = 3

@@ -9,7 +9,6 @@ from pyoxigraph import NamedNode
 
 from epigraph.claims.conflicts.listing import sides_of
 from epigraph.claims.linking import links_of
-from epigraph.claims.reconcile import statement_of
 from epigraph.kg.history import active
 from epigraph.kg.node import Node
 from epigraph.kg.vocabulary import EG, RDFS
@@ -24,8 +23,9 @@ from epigraph.nightshift.render.places import (
     anchor,
     is_markdown,
     position,
+    source_of,
 )
-from epigraph.retrieval.entries import GLOBAL, sees
+from epigraph.retrieval.entries import GLOBAL, sees, statement_of
 from epigraph.retrieval.hits import Reader
 from epigraph.retrieval.stored_passages import stored_passages
 
@@ -79,7 +79,7 @@ def _atom(places: Places, claim: Node) -> Iterator[str]:
     peers: dict[str, list[str]] = defaultdict(list)
     for iri, joining in sorted(links_of(reader, claim.iri).items(), key=str):
         if sees(GLOBAL, peer := reader.node(iri)):
-            source = peer[EG.source] or MEMOS
+            source = source_of(peer)
             target = f"{places.to(ATOMS, ATOMS, source)}#{anchor(peer)}"
             kind = "Repeated in" if reader.node(joining).is_a(EG.RepeatLink) else "Related"
             gist = f": {excerpt(peer[EG.text], GIST_CHARACTERS)}" if kind == "Related" else ""
@@ -97,7 +97,7 @@ def _atom(places: Places, claim: Node) -> Iterator[str]:
 def friction_note(places: Places, iri: NamedNode) -> str:
     contradiction = places.reader.node(iri)
     earlier, later = sides_of(places.reader, contradiction)
-    titles = (places.title(side[EG.source] or MEMOS) for side in (earlier, later))
+    titles = (places.title(source_of(side)) for side in (earlier, later))
     command = f"epigraph resolve {iri.value}"
     return note(
         f"Friction: {' against '.join(titles)}",
@@ -120,7 +120,7 @@ def thread_note(places: Places, iri: NamedNode) -> str:
     reader = places.reader
     by_source: dict[NamedNode, list[Node]] = defaultdict(list)
     for claim in map(reader.node, reader.store.active_subjects(EG.thread, iri)):
-        if places.shows(source := claim[EG.source] or MEMOS):
+        if places.shows(source := source_of(claim)):
             by_source[source].append(claim)
     thread = reader.node(iri)
     lines = [f"{counted(thread[EG.size], 'claim')} from {counted(len(by_source), 'source')}."]

@@ -31,6 +31,11 @@ def key_of(section: str, iri: NamedNode) -> str:
     return f"{section} {iri.value}"
 
 
+def source_of(claim: Node) -> NamedNode:
+    source: NamedNode = claim[EG.source] or MEMOS
+    return source
+
+
 def anchor(claim: Node) -> str:
     return "^" + claim.iri.value[-10:]
 
@@ -47,7 +52,7 @@ class Places:
         self.frictions = {
             each.iri: each
             for each in every
-            if all(self.shows(side[EG.source] or MEMOS) for side in sides_of(reader, each))
+            if all(self.shows(source_of(side)) for side in sides_of(reader, each))
         }
         self.frictions_elsewhere = len(every) - len(self.frictions)
         self._addresses: dict[tuple[str, str, NamedNode], str] = {}
@@ -122,7 +127,7 @@ class Places:
         if section == ATOMS:
             return f"{file_name(self.title(iri))} (claims)"
         if section == FRICTIONS:
-            titles = (self.title(side[EG.source] or MEMOS) for side in sides_of(self.reader, node))
+            titles = (self.title(source_of(side)) for side in sides_of(self.reader, node))
             return "[FRICTION] " + file_name(" vs ".join(titles))
         if section == THREADS:
             return file_name(node[RDFS.label])

@@ -22,6 +22,7 @@ from epigraph.nightshift.render.places import (
     THREADS,
     Places,
     key_of,
+    source_of,
 )
 from epigraph.retrieval.hits import Reader
 
@@ -100,14 +101,14 @@ def _touched(reader: Reader, activities: list[NamedNode]) -> set[NamedNode]:
             for node in map(reader.node, store.subjects(relation, activity)):
                 touched.update(node.all(EG.grew), node.all(EG.snapshotOf))
                 claims = [node.iri] if node.is_a(EG.Claim) else node.all(EG.end) + node.all(EG.side)
-                touched.update(reader.node(claim)[EG.source] or MEMOS for claim in claims)
+                touched.update(source_of(reader.node(claim)) for claim in claims)
                 touched.update(node.all(EG.thread))
                 for source in node.all(EG.snapshotOf):  # Its title may have changed.
                     rows = store.select("claims_of_source", source=source)
                     touched.update(store.value(row["claim"], EG.thread) for row in rows)
     # Settling or closing one contradiction can open or close any other.
     for _, _, side in store.facts(EG.side) if activities else ():
-        touched.add(reader.node(side.value)[EG.source] or MEMOS)
+        touched.add(source_of(reader.node(side.value)))
     return touched
 
 
