@@ -1,4 +1,7 @@
-"""A small valid graph with an individual of every kind."""
+"""A small valid graph with an individual of every kind. Each file of samples/ adds its own."""
+
+from pathlib import Path
+from runpy import run_path
 
 from pyoxigraph import NamedNode
 from support import PERSON
@@ -58,4 +61,6 @@ def sample():
     ran = {PROV.wasAssociatedWith: PERSON.iri, PROV.startedAtTime: now(), PROV.endedAtTime: now()}
     change.add(iri("search"), {RDF.type: EG.Search, EG.query: "words", EG.mode: "fast", **ran})
     change.add(iri("refusal"), {RDF.type: EG.Refusal, EG.reason: "Because.", **ran})
+    for path in sorted(Path(__file__).with_name("samples").glob("*.py")):
+        run_path(str(path))["add_to"](change)
     return change

@@ -3,6 +3,7 @@
 import asyncio
 import json
 import os
+import re
 import tomllib
 from contextlib import asynccontextmanager
 
@@ -64,7 +65,7 @@ def test_there_are_exactly_two_tools_and_they_explain_themselves(workspace):
         }
         assert all(len(tool.description) < 2048 for tool in listed.values())
         actions = (await tools.analyze("help"))["actions"]
-        assert all(f"- {action}:" in listed["graph_analyze"].description for action in actions)
+        assert set(actions) <= set(re.findall(r"\w+", listed["graph_analyze"].description))
         assert "target" in (await tools.analyze("help", query="night_shift"))["parameters"]
         assert "params.scope" in await tools.analyze("remember")
         assert "night_shift" in await tools.analyze("dance")

@@ -51,6 +51,7 @@ class Operation:
     command: str
     action: str | None
     turn: Turn
+    passes: Callable[[Any], bool]
 
     @property
     def summary(self) -> str:
@@ -60,20 +61,33 @@ class Operation:
 OPERATIONS: dict[str, Operation] = {}
 
 
+def is_complete(result: Any) -> bool:
+    """False for a skipped file, a failed stage, or a check that did not say yes."""
+    if not isinstance(result, dict):
+        return True
+    passed = result.get("conforms", True) and result.get("consistent", True)
+    return bool(passed) and not (result.get("skipped") or result.get("failed"))
+
+
 def operation(
-    *, action: str | None, command: str | None = None, turn: Turn = "shared"
+    *,
+    action: str | None,
+    command: str | None = None,
+    turn: Turn = "shared",
+    passes: Callable[[Any], bool] = is_complete,
 ) -> Callable[[Method], Method]:
     """Declare an operation, and make the method call it.
 
-    `action` is its name over MCP; with None, only the person may call it. `command` makes it a
-    variant of another CLI command, chosen by giving its first parameter as an option. `turn` says
-    whether it runs beside other calls, needs the workspace alone, or never waits.
+    `action` is its name over MCP; with None, only the person may call it. `command` is its CLI
+    command, of one word or two; if an earlier operation has that command, this one is a variant,
+    chosen by giving its first parameter as an option. `turn` says whether it runs beside other
+    calls, needs the workspace alone, or never waits. `passes` tells exit code 0 from 1.
     """
 
     def declare(method: Method) -> Method:
         signature = inspect.signature(method)
         name = method.__name__
-        OPERATIONS[name] = declaration_of(method, command, action, turn)
+        OPERATIONS[name] = declaration_of(method, command, action, turn, passes)
 
         @functools.wraps(method)
         def call(self: Any, *args: Any, **kwargs: Any) -> Any:
@@ -91,11 +105,13 @@ def declaration_of(
     command: str | None = None,
     action: str | None = None,
     turn: Turn = "shared",
+    passes: Callable[[Any], bool] = is_complete,
 ) -> Operation:
     """Read a function whose first parameter is the workspace."""
     _, *declared = inspect.signature(function).parameters.values()
     name, doc = function.__name__, inspect.getdoc(function) or ""
-    return Operation(name, doc, tuple(map(_parameter, declared)), command or name, action, turn)
+    parameters = tuple(map(_parameter, declared))
+    return Operation(name, doc, parameters, command or name, action, turn, passes)
 
 
 def _parameter(declared: inspect.Parameter) -> Parameter:

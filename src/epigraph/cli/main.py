@@ -7,6 +7,7 @@ import sys
 from collections.abc import Sequence
 from typing import Any
 
+from epigraph.api.declaration import OPERATIONS
 from epigraph.api.errors import EpigraphError, UsageError
 from epigraph.api.workspace import Workspace
 from epigraph.cli.local import LOCAL_COMMANDS, Session
@@ -61,14 +62,10 @@ def run(argv: Sequence[str]) -> int:
         return error.exit_code
     asked = request.arguments.get("ask") and "jobs" in result
     show("tell" if asked else name, result)
+    operation = request.operation
     if asked or name == "tell":
-        result = result["jobs"][0]["result"] or {"failed": True}
-    return 0 if is_complete(result) else 1
-
-
-def is_complete(result: Any) -> bool:
-    """False for a skipped file, a failed stage, or a check that did not say yes."""
-    if not isinstance(result, dict):
-        return True
-    passed = result.get("conforms", True) and result.get("consistent", True)
-    return bool(passed) and not (result.get("skipped") or result.get("failed"))
+        (job,) = result["jobs"]
+        if job["result"] is None:
+            return 1
+        operation, result = OPERATIONS[job["operation"]], job["result"]
+    return 0 if operation.passes(result) else 1

@@ -30,30 +30,49 @@ def commands() -> dict[str, list[Operation]]:
     return grouped
 
 
-def build_parser() -> tuple[argparse.ArgumentParser, dict[str, argparse.ArgumentParser]]:
+def build_parser(
+    argv: Sequence[str],
+) -> tuple[argparse.ArgumentParser, dict[str, argparse.ArgumentParser]]:
+    """Only the commands whose first word is in `argv` get their arguments, which saves time."""
     root = _Parser(prog="epigraph", description="A memory that checks what goes into it.")
-    subparsers = root.add_subparsers(dest="command", metavar="COMMAND", required=True)
+    _add_common(root)
+    declared = commands()
+    groups = {"": root.add_subparsers(dest="_word", metavar="COMMAND", required=True)}
     parsers = {}
-    for name, (main, *variants) in commands().items():
-        parser = parsers[name] = subparsers.add_parser(
-            name, help=main.summary, description=main.doc, argument_default=argparse.SUPPRESS
+    for name, (main, *variants) in sorted(declared.items()):
+        group, _, word = name.rpartition(" ")
+        if group not in groups:
+            words = ", ".join(each.split()[1] for each in declared if each.startswith(f"{group} "))
+            parent = groups[""].add_parser(group, help=words)
+            _add_common(parent)
+            groups[group] = parent.add_subparsers(dest="_word", metavar="COMMAND", required=True)
+        if group and group not in argv:
+            continue
+        parser = parsers[name] = groups[group].add_parser(
+            word, help=main.summary, description=main.doc, argument_default=argparse.SUPPRESS
         )
-        for parameter in main.parameters:
-            _add(parser, parameter, parameter.positional, parameter.required and not variants)
-        for variant in variants:
-            _add(parser, variant.parameters[0], positional=False, required=False)
-    for each in (root, *parsers.values()):
-        common: dict[str, Any] = {"default": argparse.SUPPRESS}
-        where = "the workspace; by default $EPIGRAPH_WORKSPACE, else one in your data folder"
-        each.add_argument("-w", "--workspace", metavar="DIR", help=where, **common)
-        each.add_argument("--json", action="store_true", help="print only JSON", **common)
+        if word in argv:
+            parser.set_defaults(_command=name)
+            for parameter in main.parameters:
+                _add(parser, parameter, parameter.positional, parameter.required and not variants)
+            for variant in variants:
+                _add(parser, variant.parameters[0], positional=False, required=False)
+            _add_common(parser)
     return root, dict(parsers)
 
 
+def _add_common(parser: argparse.ArgumentParser) -> None:
+    common: dict[str, Any] = {"default": argparse.SUPPRESS}
+    where = "the workspace; by default $EPIGRAPH_WORKSPACE, else one in your data folder"
+    parser.add_argument("-w", "--workspace", metavar="DIR", help=where, **common)
+    parser.add_argument("--json", action="store_true", help="print only JSON", **common)
+
+
 def parse(argv: Sequence[str]) -> Request:
-    root, parsers = build_parser()
+    root, parsers = build_parser(argv)
     given = vars(root.parse_args(argv or ["--help"]))
-    command, workspace, json = given.pop("command"), given.pop("workspace", None), "json" in given
+    del given["_word"]
+    command, workspace, json = given.pop("_command"), given.pop("workspace", None), "json" in given
     given.pop("json", None)
     main, *variants = commands()[command]
     operation = next((each for each in variants if each.parameters[0].name in given), main)
@@ -61,7 +80,7 @@ def parse(argv: Sequence[str]) -> Request:
         parsers[command].error(f"--{operation.parameters[0].name} takes no {min(extra).upper()}")
     for parameter in operation.parameters:
         if parameter.required and parameter.name not in given:
-            parsers[command].error(f"{parameter.name.upper()} is required")
+            parsers[command].error(f"{spelling(parameter)} is required")
     return Request(workspace, json, operation, given)
 
 
@@ -78,11 +97,18 @@ def _add(
         options["metavar"] = parameter.name.upper()
         options["type"] = parameter.item if parameter.item in (int, float) else _not_empty
     if positional:
-        options["nargs"] = "+" if parameter.many else None if required else "?"
+        one, many = (None, "+") if required else ("?", "*")
+        options["nargs"] = many if parameter.many else one
         parser.add_argument(parameter.name, **options)
     else:
         options |= {"action": "append"} if parameter.many else {}
-        parser.add_argument("--" + parameter.name.replace("_", "-"), **options)
+        parser.add_argument(spelling(parameter, as_option=True), **options)
+
+
+def spelling(parameter: Parameter, as_option: bool = False) -> str:
+    if parameter.positional and not as_option:
+        return parameter.name.upper()
+    return "--" + parameter.name.replace("_", "-")
 
 
 def _not_empty(text: str) -> str:

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from epigraph.api.declaration import OPERATIONS, Operation, Parameter
-from epigraph.cli.parser import commands
+from epigraph.api.declaration import OPERATIONS, Operation
+from epigraph.cli.parser import commands, spelling
 
 _INTRODUCTION = """\
 # Reference
@@ -14,13 +14,16 @@ In Python an option is a keyword: `--top-k 3` is `top_k=3`.
 
 
 def reference() -> str:
-    sections = (_section(operation) for group in commands().values() for operation in group)
+    sections = (
+        _section(operation, operation is not group[0])
+        for _, group in sorted(commands().items())
+        for operation in group
+    )
     return "\n".join([_INTRODUCTION, *("\n".join(lines) + "\n" for lines in sections)])
 
 
-def _section(operation: Operation) -> Iterator[str]:
-    variant = operation.command != operation.name
-    names = [_spelling(p, variant and not n) for n, p in enumerate(operation.parameters)]
+def _section(operation: Operation, variant: bool) -> Iterator[str]:
+    names = [spelling(p, variant and not n) for n, p in enumerate(operation.parameters)]
     yield f"## {operation.command}{f' {names[0]}' if variant else ''}\n\n{operation.doc}"
     if operation.name in OPERATIONS:
         action = f"`{operation.action}`" if operation.action else "not open to agents"
@@ -31,12 +34,6 @@ def _section(operation: Operation) -> Iterator[str]:
         choices = f" ({', '.join(parameter.choices)})" if parameter.choices else ""
         default = "required" if parameter.required else parameter.default or ""
         yield f"| `{name}` | {parameter.help}{choices} | {default} |"
-
-
-def _spelling(parameter: Parameter, as_option: bool) -> str:
-    if parameter.positional and not as_option:
-        return parameter.name.upper()
-    return "--" + parameter.name.replace("_", "-")
 
 
 if __name__ == "__main__":

@@ -10,7 +10,7 @@ from fastmcp.exceptions import ToolError
 from epigraph.api.assets import asset
 from epigraph.api.declaration import OPERATIONS, Operation
 from epigraph.api.errors import EpigraphError, UsageError
-from epigraph.api.operations import Mode
+from epigraph.api.operations.search import Mode
 from epigraph.api.workspace import Workspace, outcome
 from epigraph.mcp import actions
 from epigraph.mcp.replies import fitted
@@ -20,7 +20,7 @@ WAIT_SECONDS = 40
 
 
 def description(name: str) -> str:
-    listed = "\n".join(f"- {action}: {actions.usage(op)}" for action, op in actions.ACTIONS.items())
+    listed = ", ".join(sorted(actions.ACTIONS))
     text = asset("mcp", "descriptions", f"{name}.md").read_text(encoding="utf-8")
     return text.replace("{actions}", listed).strip()
 

@@ -1,8 +1,9 @@
-"""Loads reasoning/profiles.toml, which explains each field."""
+"""Loads the files of reasoning/profiles/. core.toml explains each field."""
 
 import tomllib
 from dataclasses import dataclass
 from functools import cache
+from itertools import starmap
 from typing import Any
 
 from pyoxigraph import NamedNode
@@ -38,11 +39,19 @@ class Profile:
 
 @cache
 def load_profile(name: str) -> Profile:
-    tables = tomllib.loads(asset("reasoning", "profiles.toml").read_text(encoding="utf-8"))
-    profile = tables["profiles"][name]
+    """Each file adds its rules and protections to the profiles that it names."""
+    paths = sorted(asset("reasoning", "profiles").glob("*.toml"))
+    files = [tomllib.loads(path.read_text(encoding="utf-8")) for path in paths]
+    parts = [file["profiles"][name] for file in files if name in file["profiles"]]
+    if not parts:
+        raise KeyError(name)
+
+    def named(kind: str) -> list[tuple[str, dict[str, Any]]]:
+        tables = {key: table for file in files for key, table in file.get(kind, {}).items()}
+        return [(key, tables[key]) for part in parts for key in part.get(kind, ())]
+
     return Profile(
-        tuple(_rule(rule, tables["rules"][rule]) for rule in profile["rules"]),
-        tuple(_protection(each, tables["protections"][each]) for each in profile["protections"]),
+        tuple(starmap(_rule, named("rules"))), tuple(starmap(_protection, named("protections")))
     )
 
 

@@ -9,7 +9,7 @@ from itertools import islice
 from pyoxigraph import NamedNode
 
 from epigraph.api.errors import ModelUnavailable
-from epigraph.api.operations import Mode
+from epigraph.api.operations.search import Mode
 from epigraph.api.results import Hit
 from epigraph.kg.node import Node
 from epigraph.kg.store import Store

@@ -8,19 +8,18 @@ from typing import Any
 from pydantic import BaseModel, ConfigDict, ValidationError, create_model
 
 from epigraph.api.declaration import OPERATIONS, Operation
+from epigraph.api.discovery import modules_in
 from epigraph.api.errors import ModelUnavailable, NotPermitted, UsageError
 from epigraph.kg.change import Principal
 from epigraph.retrieval.entries import Collection
 from epigraph.retrieval.memory import Memory
+from epigraph.service import handlers
 from epigraph.service.callers import Call, Caller
-from epigraph.service.handlers import conflicts, graph, memos, notes, running, search
 from epigraph.service.jobs import Job, Jobs
 from epigraph.service.turns import Turns
 
 HANDLERS = {
-    name: getattr(module, name)
-    for module in (conflicts, graph, memos, notes, running, search)
-    for name in module.__all__
+    name: getattr(module, name) for module in modules_in(handlers) for name in module.__all__
 }
 
 

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from pyoxigraph import NamedNode
 
 from epigraph.api.errors import UsageError
-from epigraph.api.operations import Outcome, SideName
+from epigraph.api.operations.memory import Outcome, SideName
 from epigraph.claims.conflicts.listing import sides_of, statements_of
 from epigraph.kg.change import Change
 from epigraph.kg.node import Node

@@ -3,6 +3,7 @@
 from epigraph.api import results
 from epigraph.cli.views.notes import show_marks
 from epigraph.cli.views.printing import (
+    View,
     indented,
     place_of,
     print_table,
@@ -68,3 +69,17 @@ def show_remember(result: results.RememberResult) -> None:
             say(f"{label} {place_of(hit)}", "yellow")
             quote(f"“{hit['text']}”")
             show_marks(hit)
+
+
+VIEWS: dict[str, View] = {
+    "contradictions": show_contradictions,
+    "judge_pairs": show_pairs,
+    "resolve": show_finding,
+    "reopen": show_finding,
+    "mute": show_muted,
+    "remember": show_remember,
+    "correct": show_remember,
+    "memos": show_memos,
+    "retire": lambda result: say(f"Retired {result['retired']:,}."),
+    "forget": lambda result: say(f"Erased {result['erased']:,} records."),
+}

@@ -1,7 +1,7 @@
 """Queries, nodes and checks."""
 
 from epigraph.api import results
-from epigraph.cli.views.printing import print_table, quote, say
+from epigraph.cli.views.printing import View, print_table, quote, say, short_path
 
 
 def show_sparql(result: results.SparqlResult) -> None:
@@ -28,3 +28,14 @@ def show_check(result: results.CheckResult) -> None:
     say(f"SHACL: {'conforms' if result['conforms'] else 'VIOLATED'}\nHermiT: {logic}")
     for problem in result["problems"]:
         say(problem, "red")
+
+
+VIEWS: dict[str, View] = {
+    "node": show_node,
+    "sparql": show_sparql,
+    "query": show_sparql,
+    "export": lambda result: say(
+        f"Wrote {result['triples']:,} triples to {short_path(result['path'])}"
+    ),
+    "check": show_check,
+}

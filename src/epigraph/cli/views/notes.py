@@ -5,6 +5,7 @@ import re
 from epigraph.api import results
 from epigraph.cli.views.printing import (
     CONTROLS,
+    View,
     console,
     counts,
     place_of,
@@ -66,3 +67,11 @@ def show_marks(hit: results.Hit) -> None:
         other = mark["other"]
         by = f" by “{other['text']}” ({place_of(other)})" if other else ""
         quote(f"“{mark['claim']}” is {mark['mark']}{by}", "yellow")
+
+
+VIEWS: dict[str, View] = {
+    "ingest": show_ingest,
+    "search": show_search,
+    "search_batch": show_batch,
+    "shift": show_shift,
+}

@@ -1,7 +1,7 @@
 """Printing in which users' text is never read as markup or as terminal codes."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +10,8 @@ from rich.padding import Padding
 from rich.text import Text
 
 from epigraph.api import results
+
+View = Callable[[Any], None]
 
 console = Console(markup=False, emoji=False, highlight=False)
 CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")

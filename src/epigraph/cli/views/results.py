@@ -1,24 +1,19 @@
 """Chooses the view for each operation's result, and shows the service's own."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 from epigraph.api import results
-from epigraph.cli.views.claims import (
-    show_contradictions,
-    show_finding,
-    show_memos,
-    show_muted,
-    show_pairs,
-    show_remember,
-)
-from epigraph.cli.views.graph import show_check, show_node, show_sparql
-from epigraph.cli.views.notes import show_batch, show_ingest, show_search, show_shift
-from epigraph.cli.views.printing import counts, say, short_path, show_caveats
+from epigraph.api.discovery import modules_in
+from epigraph.cli import views
+from epigraph.cli.views.printing import View, counts, say, show_caveats
 
 
 def show_result(operation: str, result: Any) -> None:
-    _VIEWS[operation](result)
+    """Each module here lists its views in `VIEWS`, by the name of the operation."""
+    for module in modules_in(views):
+        if view := getattr(module, "VIEWS", {}).get(operation):
+            view(result)
     if isinstance(result, dict):
         show_caveats(result)
 
@@ -51,29 +46,8 @@ def _schedule(result: Mapping[str, Any]) -> None:
     say(f"To make it take effect, run:\n  {result['next_step']}")
 
 
-_VIEWS: dict[str, Callable[[Any], None]] = {
-    "ingest": show_ingest,
-    "search": show_search,
-    "search_batch": show_batch,
-    "shift": show_shift,
-    "contradictions": show_contradictions,
-    "judge_pairs": show_pairs,
-    "resolve": show_finding,
-    "reopen": show_finding,
-    "mute": show_muted,
-    "remember": show_remember,
-    "correct": show_remember,
-    "memos": show_memos,
+VIEWS: dict[str, View] = {
     "tell": _jobs,
-    "retire": lambda result: say(f"Retired {result['retired']:,}."),
-    "forget": lambda result: say(f"Erased {result['erased']:,} records."),
-    "node": show_node,
-    "sparql": show_sparql,
-    "query": show_sparql,
-    "export": lambda result: say(
-        f"Wrote {result['triples']:,} triples to {short_path(result['path'])}"
-    ),
-    "check": show_check,
     "status": _status,
     "job": _jobs,
     "schedule": _schedule,

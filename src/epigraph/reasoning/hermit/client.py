@@ -72,10 +72,14 @@ class Hermit:
     def _ask(self, question: str, facts: Iterable[Fact]) -> Any:
         # The OWL API would fetch an import from the network.
         document = ntriples(fact for fact in facts if fact[1] != OWL.imports)
+        return self.ask(f"{__package__}.questions:about", question, document)
+
+    def ask(self, question: str, *arguments: Any) -> Any:
+        """Call `module:function` beside the JVM. The arguments and the answer are pickled."""
         with self._lock:
             connection = self.start()
             try:
-                connection.send((question, document))
+                connection.send((question, arguments))
                 if connection.poll(self._seconds):
                     failure, answer = connection.recv()
                 else:

@@ -96,3 +96,8 @@ def explain(ontology: Any) -> str:
 def profile_violations(ontology: Any) -> list[str]:
     report = _owl("owlapi.profiles.OWL2DLProfile")().checkOntology(ontology)
     return [str(violation) for violation in report.getViolations()]
+
+
+def about(question: str, document: bytes) -> Any:
+    """Ask one of the functions above of an ontology in N-Triples."""
+    return globals()[question](load(document))

@@ -3,7 +3,7 @@ from pathlib import Path
 from pydantic import BaseModel
 
 from epigraph.api.errors import UsageError
-from epigraph.api.operations import Outcome, SideName
+from epigraph.api.operations.memory import Outcome, SideName
 from epigraph.api.results import ContradictionsResult, Finding, MuteResult, PairVerdict
 from epigraph.claims.conflicts import coverage, listing, muting, resolving
 from epigraph.claims.conflicts.critic import judge_sentences

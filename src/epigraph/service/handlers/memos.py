@@ -1,5 +1,5 @@
 from epigraph.api.errors import UsageError
-from epigraph.api.operations import Scope
+from epigraph.api.operations.memory import Scope
 from epigraph.api.results import MemosResult, RememberResult
 from epigraph.claims.memos import Memo
 from epigraph.claims.memos import remember as store_memo

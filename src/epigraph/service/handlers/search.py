@@ -4,7 +4,7 @@ from pathlib import Path
 from pydantic import AliasChoices, BaseModel, Field
 
 from epigraph.api.errors import UsageError
-from epigraph.api.operations import Mode
+from epigraph.api.operations.search import Mode
 from epigraph.api.progress import report
 from epigraph.api.results import BatchAnswer, SearchResult
 from epigraph.kg.change import Change

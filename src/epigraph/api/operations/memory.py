@@ -1,4 +1,4 @@
-"""Every operation, declared once. `service/handlers` has a function of the same name for each."""
+"""Notes, claims, the graph and the service."""
 
 # mypy: disable-error-code="empty-body"
 
@@ -8,21 +8,15 @@ from typing import Annotated, Literal
 from epigraph.api import results
 from epigraph.api.declaration import operation
 
-Mode = Literal["hybrid", "fast", "rerank"]
 Scope = Literal["project", "global"]
 Outcome = Literal["keep", "both", "supersede", "dismiss"]
 SideName = Literal["a", "b"]
 
-ModeOption = Annotated[
-    Mode, "fast fuses keywords and vectors; hybrid adds the cross-encoder; rerank gives it more"
-]
-TopK = Annotated[int, "how many hits, at most 1000"]
-AsOf = Annotated[str | None, "answer as things stood at this ISO 8601 date or time"]
 Limit = Annotated[int | None, "only this many"]
 FindingId = Annotated[str, "the id of a contradiction"]
 
 
-class Operations:
+class MemoryOperations:
     @operation(action="ingest")
     def ingest(
         self, paths: Annotated[list[Path], "folders, or single notes, papers and .jsonl files"]
@@ -31,28 +25,6 @@ class Operations:
 
         Only what changed is read again. A file that has left a folder is retired.
         """
-
-    @operation(action="search")
-    def search(
-        self,
-        query: Annotated[str, "words or a question"],
-        *,
-        mode: ModeOption = "hybrid",
-        top_k: TopK = 10,
-        as_of: AsOf = None,
-    ) -> results.SearchResult:
-        """Find passages and remembered claims."""
-
-    @operation(action=None, command="search")
-    def search_batch(
-        self,
-        batch: Annotated[Path, 'run each line {"id", "text"} of this JSON Lines file'],
-        *,
-        mode: ModeOption = "hybrid",
-        top_k: TopK = 10,
-        as_of: AsOf = None,
-    ) -> list[results.BatchAnswer]:
-        """Run many searches."""
 
     @operation(action="night_shift")
     def shift(

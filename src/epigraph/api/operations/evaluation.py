@@ -1,0 +1,5 @@
+"""Traces, evals, forecasts and the distiller."""
+
+
+class EvaluationOperations:
+    pass

@@ -1,0 +1,5 @@
+"""The reasoner's tools, on a file or on the workspace."""
+
+
+class OntologyOperations:
+    pass

@@ -1,0 +1,5 @@
+"""Feedback and recommendations."""
+
+
+class RecommendationOperations:
+    pass
