@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pyoxigraph import NamedNode
 
 from epigraph.kg.stages import FOLLOWED_BY, stage_name
-from epigraph.kg.terms import Description, Subject, Value, mint, now, to_term
+from epigraph.kg.terms import Description, Fact, Subject, Value, mint, now, to_term
 from epigraph.kg.vocabulary import EG, PROV, RDF, RDFS
 
 Values = Value | Iterable[Value] | None
@@ -36,6 +36,8 @@ class Change:
         self.removed: dict[Subject, Description] = defaultdict(dict)
         self.cleared: dict[Subject, set[NamedNode]] = defaultdict(set)
         self.erased: set[Subject] = set()
+        # What belongs to a new record but is too bulky for queries and exports to see.
+        self.attached: list[Fact] = []
         self.add(
             principal.iri,
             {

@@ -7,8 +7,12 @@ import pyoxigraph
 from pyoxigraph import NamedNode, RdfFormat, Triple
 
 from epigraph.api.errors import UsageError
+from epigraph.kg.facts import Facts
+from epigraph.kg.own import OwnOntology
 from epigraph.kg.schema import Schema
+from epigraph.kg.statements import facts_in_statements
 from epigraph.kg.store import Store
+from epigraph.kg.terms import Fact
 from epigraph.kg.vocabulary import OWL, PREFIXES, RDF
 
 SYNTAXES = {
@@ -22,6 +26,16 @@ SYNTAXES = {
     ".jsonld": RdfFormat.JSON_LD,
 }
 _HEADER = NamedNode("urn:epigraph:export")
+
+
+def workspace_facts(store: Store, schema: Schema) -> list[Fact]:
+    """All that a reasoner should see: both ontologies, the facts that stand, and the records."""
+    own = facts_in_statements(OwnOntology.read(store).axioms | Facts(store).standing)
+    return [*schema.facts, *own, *store.facts()]
+
+
+def own_shapes(store: Store) -> list[Fact]:
+    return facts_in_statements(OwnOntology.read(store).shapes)
 
 
 def export_graph(store: Store, schema: Schema, path: Path) -> int:

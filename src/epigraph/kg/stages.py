@@ -15,6 +15,7 @@ FOLLOWED_BY: dict[NamedNode, tuple[NamedNode, ...]] = {
     EG.Critique: (EG.Shift,),
     EG.Editing: (EG.Shift,),
     EG.Resolving: (EG.Shift,),
+    EG.FactCheck: (EG.Shift,),
 }
 
 

@@ -32,7 +32,13 @@ RDF = Namespace("http://www.w3.org/1999/02/22-rdf-syntax-ns#")
 RDFS = Namespace("http://www.w3.org/2000/01/rdf-schema#")
 SH = Namespace("http://www.w3.org/ns/shacl#")
 SKOS = Namespace("http://www.w3.org/2004/02/skos/core#")
+THING = Namespace("urn:thing:")  # what notes are about
 XSD = Namespace("http://www.w3.org/2001/XMLSchema#")
+
+# The start of each of our own IRIs, of terms and of individuals.
+OURS = "urn:epigraph:"
+# The namespaces of the language itself.
+RESERVED = (OWL.base, RDF.base, RDFS.base, XSD.base)
 
 PREFIXES = {
     "eg": EG.base,
@@ -41,6 +47,7 @@ PREFIXES = {
     "rdf": RDF.base,
     "rdfs": RDFS.base,
     "skos": SKOS.base,
+    "thing": THING.base,
     "xsd": XSD.base,
 }
 

@@ -11,10 +11,9 @@ from pyoxigraph import BlankNode, Literal, NamedNode
 
 from epigraph.kg.schema import Schema
 from epigraph.kg.terms import Description, Fact, Subject, Term, mint
-from epigraph.kg.vocabulary import OWL, RDF, RDFS, SKOS, XSD
+from epigraph.kg.vocabulary import OWL, RDF, RDFS, RESERVED, SKOS, XSD
 from epigraph.reasoning.literals import STAND_INS, is_regular
 
-_RESERVED = (OWL.base, RDF.base, RDFS.base, XSD.base)
 _ANNOTATIONS = {RDFS.label, RDFS.comment, SKOS.definition, SKOS.prefLabel}
 
 Kind = frozenset[tuple[NamedNode, Term]]
@@ -81,7 +80,7 @@ class Summariser:
 
 
 def _is_reserved(term: Term) -> bool:
-    return term.value.startswith(_RESERVED)
+    return term.value.startswith(RESERVED)
 
 
 def _unconstrained_data_properties(schema: Schema) -> set[NamedNode]:
