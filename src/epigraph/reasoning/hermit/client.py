@@ -3,29 +3,63 @@
 import subprocess
 import sys
 import threading
-from collections.abc import Iterable
+import time
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from multiprocessing.connection import Connection, Pipe
 from typing import Any
 
+from epigraph.api.progress import report
 from epigraph.kg.store import ntriples
 from epigraph.kg.terms import Fact
 from epigraph.kg.vocabulary import OWL
+
+_OUT_OF_MEMORY = 3  # The JVM's exit status.
+_POLL_SECONDS = 0.2
 
 
 class Undecided(Exception):
     """The reasoner ran out of time or memory, or failed."""
 
 
+def document_of(facts: Iterable[Fact]) -> bytes:
+    """What `owlapi.load` reads. It has no imports, which the OWL API would fetch."""
+    return ntriples(fact for fact in facts if fact[1] != OWL.imports)
+
+
 class Hermit:
     def __init__(self, seconds: float, heap_mb: int) -> None:
         self._seconds = seconds
+        self._setting = "reasoner_seconds"
         self._heap_mb = heap_mb
         self._lock = threading.RLock()
         self._worker: tuple[subprocess.Popen[bytes], Connection[Any, Any]] | None = None
+        self._doing: str | None = None
+        self._spare: list[Hermit] = []
 
     def another(self) -> "Hermit":
         """One with the same limits and a process of its own."""
         return Hermit(self._seconds, self._heap_mb)
+
+    @contextmanager
+    def lend(self, doing: str, sooner: tuple[float, str] | None = None) -> Iterator["Hermit"]:
+        """Another, for long work that writes must not wait behind. Cancelling the job stops it.
+
+        `sooner` is a further time limit, and the name of its setting. One process is kept warm.
+        """
+        try:
+            lent = self._spare.pop()
+        except IndexError:
+            lent = self.another()
+        lent._doing = doing
+        lent._seconds, lent._setting = min(filter(None, [(self._seconds, self._setting), sooner]))
+        lent.start()
+        try:
+            yield lent
+        finally:
+            self._spare.append(lent)
+            while self._spare[1:]:
+                self._spare.pop().close()
 
     def is_consistent(self, facts: Iterable[Fact]) -> bool:
         return bool(self._ask("is_consistent", facts))
@@ -49,7 +83,7 @@ class Hermit:
         """Start the JVM without waiting for it, so that it is ready when it is needed."""
         with self._lock:
             if self._worker and self._worker[0].poll() is not None:
-                self.close()
+                self._end()
             if self._worker is None:
                 ours, theirs = Pipe()
                 arguments = [str(theirs.fileno()), str(self._heap_mb)]
@@ -64,29 +98,50 @@ class Hermit:
             return self._worker[1]
 
     def close(self) -> None:
+        while self._spare:
+            self._spare.pop().close()
+        self._end()
+
+    def _end(self) -> int | None:
         worker, self._worker = self._worker, None
         if worker:
             worker[0].kill()
-            worker[0].wait()
+        return worker and worker[0].wait()
 
     def _ask(self, question: str, facts: Iterable[Fact]) -> Any:
-        # The OWL API would fetch an import from the network.
-        document = ntriples(fact for fact in facts if fact[1] != OWL.imports)
-        return self.ask(f"{__package__}.questions:about", question, document)
+        return self.ask(f"{__package__}.questions:about", question, document_of(facts))
 
     def ask(self, question: str, *arguments: Any) -> Any:
-        """Call `module:function` beside the JVM. The arguments and the answer are pickled."""
+        """Call `module:function` beside the JVM. The arguments and the answer are pickled.
+
+        An EpigraphError is raised here as it was there. Any other failure is Undecided.
+        """
         with self._lock:
             connection = self.start()
             try:
                 connection.send((question, arguments))
-                if connection.poll(self._seconds):
-                    failure, answer = connection.recv()
-                else:
-                    failure = f"It took over {self._seconds:g} s; raise `reasoner_seconds`."
+                self._await(connection)
+                failure, answer = connection.recv()
             except (EOFError, OSError):
-                failure = "Its process ended; service.log in the workspace may say why."
+                if self._end() == _OUT_OF_MEMORY:
+                    raise Undecided(
+                        f"It needs over {self._heap_mb} MB; raise `reasoner_heap_mb`."
+                    ) from None
+                raise Undecided(
+                    "Its process ended; service.log in the workspace may say why."
+                ) from None
+            except BaseException:
+                self._end()
+                raise
             if failure:
-                self.close()
-                raise Undecided(failure)
+                raise failure
             return answer
+
+    def _await(self, connection: "Connection[Any, Any]") -> None:
+        deadline = time.monotonic() + self._seconds
+        while (left := deadline - time.monotonic()) > 0:
+            if self._doing:
+                report(self._doing)
+            if connection.poll(min(left, _POLL_SECONDS)):
+                return
+        raise Undecided(f"It took over {self._seconds:g} s; raise `{self._setting}`.")

@@ -1,9 +1,24 @@
 """Finds a minimal set of axioms that still clash, by halving."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from itertools import islice
 from typing import TypeVar
 
 T = TypeVar("T")
+
+
+def sufficient_prefix(items: Iterator[T], holds: Callable[[list[T]], bool]) -> list[T] | None:
+    """A short start of `items` that `holds` is true of, found by doubling; None if none is.
+
+    >>> len(sufficient_prefix(iter(range(1000)), lambda kept: 20 in kept))
+    32
+    """
+    taken: list[T] = []
+    while not holds(taken):
+        if not (more := list(islice(items, max(len(taken), 8)))):
+            return None
+        taken += more
+    return taken
 
 
 def minimal_subset(items: list[T], holds: Callable[[list[T]], bool]) -> list[T]:

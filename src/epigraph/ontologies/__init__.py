@@ -1,0 +1,1 @@
+"""Ontology files, and the reasoner's tools on them."""

@@ -1,0 +1,41 @@
+"""An XML catalog, as Protégé and ROBOT write it: where each import is kept."""
+
+from pathlib import Path
+from urllib.parse import urljoin
+
+from lxml import etree
+
+from epigraph.ontologies.documents import bytes_of
+from epigraph.ontologies.syntaxes import parse_xml
+
+CATALOG = "catalog-v001.xml"
+
+
+class Catalog:
+    def __init__(self, path: Path) -> None:
+        self._root = parse_xml(bytes_of(path), path.as_uri())
+
+    def address_of(self, name: str) -> str | None:
+        for entry in self._root.iter("{*}uri"):
+            if entry.get("name") == name:
+                return _address(entry, entry.get("uri", ""))
+        rewrites = {
+            each.get("uriStartString", ""): each for each in self._root.iter("{*}rewriteURI")
+        }
+        if start := max(filter(name.startswith, rewrites), key=len, default=""):
+            entry = rewrites[start]
+            return _address(entry, entry.get("rewritePrefix", "") + name.removeprefix(start))
+        return None
+
+    def next_catalogs(self) -> list[str]:
+        return [
+            _address(each, each.get("catalog", "")) for each in self._root.iter("{*}nextCatalog")
+        ]
+
+
+def _address(entry: etree._Element, written: str) -> str:
+    """Relative to the catalog, and to each `xml:base` on the way down to the entry."""
+    address = entry.getroottree().docinfo.URL or ""
+    for each in [*reversed(list(entry.iterancestors())), entry]:
+        address = urljoin(address, each.get("{http://www.w3.org/XML/1998/namespace}base", ""))
+    return urljoin(address, written)

@@ -1,0 +1,86 @@
+"""Tells the syntax from the content, since `.owl` is put on all of them."""
+
+import re
+from enum import Enum
+
+from lxml import etree
+
+from epigraph.kg.vocabulary import OWL, RDF
+
+
+class Syntax(Enum):
+    RDF_XML = "RDF/XML"
+    TURTLE = "Turtle"
+    N_QUADS = "N-Quads"
+    JSON_LD = "JSON-LD"
+    OWL_XML = "OWL/XML"
+    FUNCTIONAL = "OWL functional syntax"
+    MANCHESTER = "Manchester syntax"
+    OBO = "OBO"
+
+
+class Unreadable(Exception):
+    """The message completes "Cannot read FILE: "."""
+
+
+_XML = re.compile(rb"(\xef\xbb\xbf)?\s*<([?!]|[\w:.-]+\s|html>)|[\xff\xfe]{2}\0?<")
+_PREAMBLE = re.compile(r"(\s+|[#!].*)*+")
+_OPENINGS = {
+    Syntax.JSON_LD: re.compile(r"(\[\s*)?\{"),
+    Syntax.FUNCTIONAL: re.compile(r"(Prefix|Ontology)\s*\("),
+    Syntax.MANCHESTER: re.compile(r"(Prefix|Ontology):"),
+    Syntax.OBO: re.compile(r"[a-z_-]+:|\[(Term|Typedef|Instance)\]"),
+}
+
+
+def recognise(data: bytes, address: str, external_entities: bool) -> tuple[Syntax, bytes]:
+    """The syntax, and the document as UTF-8 that refers to nothing outside itself."""
+    if _XML.match(data):
+        return _xml(data, address, external_entities)
+    try:
+        text = data.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        raise Unreadable("it is not UTF-8 text. Save it as UTF-8") from None
+    syntax = syntax_of(text)
+    if syntax is Syntax.TURTLE and address.endswith(".nq"):
+        syntax = Syntax.N_QUADS
+    return syntax, text.encode()
+
+
+def syntax_of(text: str) -> Syntax:
+    r"""For what is not XML. Turtle stands for N-Triples and TriG too.
+
+    >>> syntax_of("# Families\nPrefix: : <urn:x:>").value
+    'Manchester syntax'
+    """
+    preamble = _PREAMBLE.match(text)
+    assert preamble
+    opened = (syntax for syntax, start in _OPENINGS.items() if start.match(text, preamble.end()))
+    return next(opened, Syntax.TURTLE)
+
+
+def parse_xml(data: bytes, address: str, external_entities: bool = False) -> etree._Element:
+    parser = etree.XMLParser(
+        resolve_entities=True if external_entities else "internal",
+        load_dtd=external_entities,
+        remove_comments=True,
+    )
+    try:
+        return etree.fromstring(data.lstrip(), parser, base_url=address)
+    except etree.XMLSyntaxError as error:
+        remedy = "Mend it"
+        if "ntity" in error.msg and re.search(rb"<!(DOCTYPE|ENTITY)[^>]*(SYSTEM|PUBLIC)", data):
+            remedy = "External entities are read only with --fetch"
+        raise Unreadable(f"it is not well-formed XML: {error.msg}. {remedy}") from None
+
+
+def _xml(data: bytes, address: str, external_entities: bool) -> tuple[Syntax, bytes]:
+    root = parse_xml(data, address, external_entities)
+    name = etree.QName(root)
+    if name.text == f"{{{OWL.base}}}Ontology" and f"{{{RDF.base}}}about" not in root.attrib:
+        syntax = Syntax.OWL_XML
+    elif RDF.base in root.nsmap.values() and name.localname != "html":
+        syntax = Syntax.RDF_XML
+    else:
+        raise Unreadable(f"it is XML with the root <{name.localname}>. Give RDF/XML or OWL/XML")
+    return syntax, etree.tostring(root, encoding="utf-8")

@@ -1,0 +1,78 @@
+"""HermiT over an OWL API ontology, and the search for what can have no members."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from epigraph.reasoning.hermit.opaque import hermit_view
+from epigraph.reasoning.hermit.owlapi import factory, iri, iri_of, java_set, ontology_of, owl
+
+
+def new_hermit(ontology: Any) -> Any:
+    """The caller must dispose of it."""
+    configuration = owl("HermiT.Configuration")()
+    configuration.ignoreUnsupportedDatatypes = True
+    return owl("HermiT.Reasoner")(configuration, hermit_view(ontology))
+
+
+@contextmanager
+def hermit_on(ontology: Any) -> Iterator[Any]:
+    reasoner = new_hermit(ontology)
+    try:
+        yield reasoner
+    finally:
+        reasoner.dispose()
+
+
+def members_of(entity: Any) -> Any:
+    """The class expression that is empty exactly when this class or property is."""
+    if entity.isOWLObjectProperty():
+        return factory().getOWLObjectSomeValuesFrom(entity, factory().getOWLThing())
+    if entity.isOWLDataProperty():
+        return factory().getOWLDataSomeValuesFrom(entity, factory().getTopDatatype())
+    return entity
+
+
+def emptiness_of(entity: Any) -> Any:
+    """The axiom that says so."""
+    return factory().getOWLSubClassOfAxiom(members_of(entity), factory().getOWLNothing())
+
+
+def with_probes(ontology: Any) -> tuple[Any, dict[Any, Any]]:
+    """The ontology with a class for each property, and for each class or property its class."""
+    axioms = java_set(ontology.getLogicalAxioms())
+    probes = {each: each for each in ontology.getClassesInSignature() if not each.isBuiltIn()}
+    properties = [*ontology.getObjectPropertiesInSignature()]
+    properties += ontology.getDataPropertiesInSignature()
+    for number, each in enumerate(properties):
+        if not each.isBuiltIn():
+            probes[each] = factory().getOWLClass(iri(f"urn:epigraph:probe:{number}"))
+            axioms.add(factory().getOWLSubClassOfAxiom(probes[each], members_of(each)))
+    return ontology_of(axioms), probes
+
+
+def empty_entities(ontology: Any) -> list[Any] | None:
+    """The classes and properties that can have no members; None if it is inconsistent."""
+    probed, probes = with_probes(ontology)
+    with hermit_on(probed) as reasoner:
+        if not reasoner.isConsistent():
+            return None
+        return sorted(_unsatisfiable(reasoner.getTableau(), probes), key=iri_of)
+
+
+def _unsatisfiable(tableau: Any, probes: dict[Any, Any]) -> Iterator[Any]:
+    """Asks the tableau itself, which spares HermiT compiling each question as an ontology."""
+    task = owl("HermiT.tableau.ReasoningTaskDescription").isABoxSatisfiable()
+    member = owl("HermiT.model.Individual").createAnonymous("member")
+    for entity, probe in probes.items():
+        concept = owl("HermiT.model.AtomicConcept").create(iri_of(probe))
+        atoms = java_set([owl("HermiT.model.Atom").create(concept, member)])
+        if not tableau.isSatisfiable(False, atoms, None, None, None, None, task):
+            yield entity
+
+
+def entails(reasoner: Any, axiom: Any | None) -> bool:
+    """None stands for a contradiction, which only an inconsistent ontology entails."""
+    if not reasoner.isConsistent():
+        return True
+    return axiom is not None and bool(reasoner.isEntailed(axiom))
