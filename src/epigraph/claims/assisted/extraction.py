@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 from pydantic import BaseModel, Field
 
-from epigraph.claims.assisted.asking import ask, one_line
 from epigraph.claims.assisted.quotes import Quote, find_quote
 from epigraph.claims.assisted.support import adds_number_or_name, supports
 from epigraph.claims.detector import english
 from epigraph.claims.extraction import KINDS_WITH_CLAIMS, Sentence
+from epigraph.models.language.asking import ask, one_line
 from epigraph.models.language.protocol import LanguageModel
 from epigraph.models.nli import Nli
 from epigraph.sources.document import Block

@@ -4,8 +4,8 @@ from dataclasses import replace
 
 from pydantic import BaseModel
 
-from epigraph.claims.assisted.asking import ask, one_line
 from epigraph.claims.detector.pairs import Judgement, Pair, Side
+from epigraph.models.language.asking import ask, one_line
 from epigraph.models.language.protocol import LanguageModel
 
 _MAX_TOKENS = 200

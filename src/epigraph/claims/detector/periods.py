@@ -1,30 +1,18 @@
 """Reads from a claim when it says that it held."""
 
 import re
-from datetime import UTC, datetime, timedelta
+from datetime import datetime
 
 from epigraph.claims.detector.english import FUNCTION_WORDS
+from epigraph.retrieval.dates import DATE, MONTH, YEAR, Period, extent
 
-Period = tuple[datetime | None, datetime | None]
-
-_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
-_MONTH = (
-    r"(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
-    r"|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)\b"
-)
-_YEAR = r"(?:1[5-9]|20)\d\d"
-_DAY = r"\d\d?(?:st|nd|rd|th)?"
-_DATE = (
-    rf"(?:{_YEAR}-\d\d-\d\d|(?:{_DAY} )?{_MONTH}(?: {_DAY}\b)?(?:,? {_YEAR})?"
-    rf"|(?:(?:early|mid|late)[ -])?{_YEAR}|(?:last|this) year)(?![\w%/]|[.,]\d)"
-)
-_MAY_HOLD_A_DATE = re.compile(rf"\d{{4}}| year|\b{_MONTH}", re.IGNORECASE)
+_MAY_HOLD_A_DATE = re.compile(rf"\d{{4}}| year|\b{MONTH}", re.IGNORECASE)
 _PHRASE = re.compile(
-    rf"\b(?:(?:from|between|in|during) (?P<first>{_DATE})"
-    rf"(?: (?:to|and|until|till|through) | ?[-–] ?)(?P<last>{_DATE})"
-    rf"|(?:since|as of|as at|starting(?: in| from)?|from) (?P<since>{_DATE})(?: onwards?| on\b)?"
-    rf"|(?:up )?(?:(?P<before>before|prior to)|until|till) (?P<until>{_DATE})"
-    rf"|(?:back )?(?:in|during|throughout) (?P<during>{_DATE}))",
+    rf"\b(?:(?:from|between|in|during) (?P<first>{DATE})"
+    rf"(?: (?:to|and|until|till|through) | ?[-–] ?)(?P<last>{DATE})"
+    rf"|(?:since|as of|as at|starting(?: in| from)?|from) (?P<since>{DATE})(?: onwards?| on\b)?"
+    rf"|(?:up )?(?:(?P<before>before|prior to)|until|till) (?P<until>{DATE})"
+    rf"|(?:back )?(?:in|during|throughout) (?P<during>{DATE}))",
     re.IGNORECASE,
 )
 # After these, a date is what the claim asserts, and the claim is true for good.
@@ -55,17 +43,17 @@ def held(text: str, said: datetime | None) -> Period:
     if match is None:
         return None, None
     if match["first"]:
-        first, last = _extent(match["first"], said), _extent(match["last"], said)
-        if last[0] and not re.search(_YEAR, match["first"]):  # "from March to June 2021"
-            first = _extent(match["first"], last[0])
+        first, last = extent(match["first"], said), extent(match["last"], said)
+        if last[0] and not re.search(YEAR, match["first"]):  # "from March to June 2021"
+            first = extent(match["first"], last[0])
         in_order = first[0] and last[1] and first[0] < last[1]
         return (first[0], last[1]) if in_order else (None, None)
     if match["since"]:
-        return _extent(match["since"], said)[0], None
+        return extent(match["since"], said)[0], None
     if match["until"]:
-        start, end = _extent(match["until"], said, ahead=not _PAST.search(text))
+        start, end = extent(match["until"], said, ahead=not _PAST.search(text))
         return None, start if match["before"] else end
-    start, end = _extent(match["during"], said)
+    start, end = extent(match["during"], said)
     return start, None if _CHANGE.search(text) else end
 
 
@@ -98,32 +86,3 @@ def _period_phrase(text: str) -> re.Match[str] | None:
         if not (is_count or is_source or is_value):  # a source, as in "the data from 2019"
             return match
     return None
-
-
-def _extent(date: str, said: datetime | None, *, ahead: bool = False) -> Period:
-    """The start of the year, month or day, and of the next.
-
-    A month with no year is the last such month, or the next if `ahead`.
-    """
-    date = date.lower()
-    written_year = re.search(_YEAR, date)
-    name = re.search(_MONTH, date)
-    numbers = [int(number) for number in re.findall(r"(?<!\d)\d\d?(?!\d)", date)]
-    month = _MONTHS.index(name[0][:3]) + 1 if name else numbers.pop(0) if numbers else None
-    if written_year:
-        year = int(written_year[0])
-    elif said and month:
-        year = said.year + (month < said.month) if ahead else said.year - (month > said.month)
-    elif said:
-        year = said.year - (date == "last year")
-    else:
-        return None, None
-    try:
-        if month is None:
-            return datetime(year, 1, 1, tzinfo=UTC), datetime(year + 1, 1, 1, tzinfo=UTC)
-        start = datetime(year, month, numbers[0] if numbers else 1, tzinfo=UTC)
-    except ValueError:  # 31 February
-        return None, None
-    if numbers:
-        return start, start + timedelta(days=1)
-    return start, (start + timedelta(days=31)).replace(day=1)
