@@ -33,7 +33,7 @@ from epigraph.retrieval.chrono.codebook import (
     stored_codebook,
 )
 from epigraph.retrieval.chrono.directory import Directory, bucket_at
-from epigraph.retrieval.chrono.notation import prefix_in, written
+from epigraph.retrieval.chrono.notation import Prefix, prefix_in, written
 from epigraph.retrieval.embedding import Embedding
 from epigraph.retrieval.entries import Collection, indexed_text
 from epigraph.retrieval.indexes import Indexes
@@ -69,11 +69,10 @@ class ChronoIds:
         """The current passages and memos whose IDs start so and that the scope sees."""
         if (parsed := prefix_in(prefix)) is None:
             raise ValueError(f"{prefix!r} is not the start of an ID")
-        with self._lock:
-            found = self._directory.under(parsed, self.codebook())
-        passages = self._indexes.passages
-        wanted = (iri for iri in found if among is None or iri in among)
-        return list(islice((iri for iri in wanted if iri in passages.twins_of(iri, scope)), limit))
+        return self._listed(parsed, scope, limit, among)
+
+    def newest(self, scope: str, limit: int) -> list[str]:
+        return self._listed(Prefix(None, ()), scope, limit, None)
 
     def codes(self, iris: Sequence[str]) -> dict[str, list[int]]:
         codebook = self.codebook()
@@ -108,6 +107,15 @@ class ChronoIds:
         with self._lock:
             self._fit(self._embedding.model().identity, None, principal)
             return self.codebook()
+
+    def _listed(
+        self, prefix: Prefix, scope: str, limit: int, among: Container[str] | None
+    ) -> list[str]:
+        with self._lock:
+            found = self._directory.under(prefix, self.codebook())
+        passages = self._indexes.passages
+        wanted = (iri for iri in found if among is None or iri in among)
+        return list(islice((iri for iri in wanted if iri in passages.twins_of(iri, scope)), limit))
 
     def _fit(self, embedder: str, growing: Codebook | None, principal: Principal) -> None:
         self._embedding.fill(Collection.PASSAGES)

@@ -1,0 +1,1 @@
+"""Feedback, and PauseRec: what is related to a note, and what to read next."""

@@ -1,0 +1,1 @@
+"""Trains pause tokens in a child process, and serves them without torch."""
