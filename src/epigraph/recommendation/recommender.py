@@ -14,7 +14,7 @@ from epigraph.recommendation.history import History, history_in
 from epigraph.recommendation.pausing import Wish
 from epigraph.recommendation.training.model import Trained
 from epigraph.recommendation.training.served import Served
-from epigraph.recommendation.untrained import PAUSE_STEPS, Pick, Untrained
+from epigraph.recommendation.untrained import PAUSE_STEPS, Pick, Ranking, Untrained
 from epigraph.retrieval.chrono.codebook import Codebook
 from epigraph.retrieval.chrono.ids import ChronoIds
 from epigraph.retrieval.entries import Collection
@@ -24,6 +24,7 @@ from epigraph.retrieval.memory import Memory
 
 NEWEST_NOTES = 3
 _NEWEST_PASSAGES = 200
+_EMPTY = "The workspace is empty. Run `epigraph ingest FOLDER` first."
 
 
 @dataclass(frozen=True)
@@ -55,7 +56,7 @@ class Recommender:
 
     def codebook(self) -> Codebook:
         if not self.memory.indexes.passages:
-            raise UsageError("The workspace is empty. Run `epigraph ingest FOLDER` first.")
+            raise UsageError(_EMPTY)
         if (codebook := self.chrono.codebook()) is None:
             raise UsageError(_unreadable("any of the notes"))
         return codebook
@@ -65,6 +66,9 @@ class Recommender:
         return Untrained(self.catalogue, self.memory.indexes.passages, codebook, scope)
 
     def recommend(self, request: Request) -> Advice:
+        if not self.memory.indexes.passages:
+            nothing = untrained_budget(History(), Ranking())
+            return Advice("words" if request.about else "newest", nothing, notes=[_EMPTY])
         untrained, notes = self.untrained(request.scope), list[str]()
         trained = None
         if request.user or not (request.about or request.untrained):

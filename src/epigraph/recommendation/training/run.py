@@ -32,7 +32,7 @@ def train(
     training, cases = split(list(lesson.histories.values()))
     if len(cases) < LEAST_CASES:
         raise UsageError(
-            f"{interactions:,} interactions are too few to train and test on. Mark at least "
+            f"There is too little to train and test on (interactions: {interactions:,}). Mark "
             f"{5 * LEAST_CASES} notes as useful with `epigraph feedback`, or give --interactions."
         )
     recommender.memory.embedding.fill(Collection.PASSAGES)
