@@ -20,7 +20,7 @@ NEAR_ITEMS = 5
 
 @dataclass(frozen=True)
 class Wish:
-    """`parts` are the passages that `whole` sums up; a less important one is shorter."""
+    """`parts` are the passages that `whole` sums up; a lesser one is shorter. Words have none."""
 
     whole: Vector
     parts: Matrix
@@ -68,6 +68,8 @@ def overlaps(codes: Codes, wanted: Codes) -> NDArray[np.float32]:
 
 def closeness(best_cosines: Vector, items: Matrix, parts: Matrix) -> Vector:
     """Cosine both ways: of an item's best passage to the whole wish, and of the best part to it."""
+    if not len(parts):
+        return best_cosines
     back: Vector = (items @ parts.T).max(axis=1)
     return SHARE_OF_BEST_PASSAGE * best_cosines + (1 - SHARE_OF_BEST_PASSAGE) * back
 
