@@ -63,7 +63,7 @@ def _subject(call: Call, query: str | None) -> str | Item | None:
     if not is_reference(query):
         return query
     # "What goes in README.md" is words, unless a note has that name.
-    may_be_words, resolver = " " in query and "/" not in query, _resolver(call)
+    may_be_words, resolver = " " in query and not {"/", ":"} & set(query), _resolver(call)
     found = resolver.find(query) if may_be_words else resolver.resolve(query)
     return found.item if found else query
 
