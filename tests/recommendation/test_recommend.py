@@ -14,7 +14,7 @@ def test_a_note_by_any_of_its_names_gives_its_kin_once_each(reader, example):
     answer = reader.recommend("Stations/Top Moor.md", top_k=100)
 
     found = names(answer["hits"])
-    assert {"Mill Lane.md", "Quarry Bridge.md"} < set(found[:5])
+    assert found[0] == "2025-01-23.md"  # The day on which it was installed.
     assert sorted(found) == sorted(n.name for n in example.rglob("*.md") if n.stem != "Top Moor")
     (passage, *_) = (h for h in reader.recommend("Top Moor")["hits"] if "Top Moor" in h["source"])
     for name in (passage["id"], passage["source"], "Top Moor.md", "Stations/Top Moor.md:9"):
@@ -27,7 +27,7 @@ def test_words_find_their_subject_and_the_budget_is_explained(reader):
     first, budget = answer["hits"][0], answer["budget"]
     assert (answer["basis"], first["title"]) == ("words", "Why people ignore warnings")
     assert first["score"] == pytest.approx(
-        0.95 * first["cosine"] + 0.05 * first["overlap"], abs=1e-3
+        0.97 * first["cosine"] + 0.03 * first["overlap"], abs=1e-3
     )
     assert first["chrono_id"].startswith(f"t{first['time_bucket']:02}-")
     assert (budget["pause_steps"], budget["candidates"], budget["model"]) == (4, 25, None)
@@ -38,12 +38,12 @@ def test_words_find_their_subject_and_the_budget_is_explained(reader):
 def test_what_to_read_next_follows_the_marks_and_leaves_out_what_was_read(reader):
     assert reader.recommend()["basis"] == "newest"
     reader.feedback(["Grant.md"], not_useful=True)
-    reader.feedback(["Top Moor.md", "Mill Lane.md"])
+    reader.feedback(["Rating curves.md", "Top Moor.md"])
 
     answer = reader.recommend(top_k=100)
 
     assert answer["basis"] == "history"
-    assert "Quarry Bridge.md" in names(answer["hits"])[:3]
+    assert names(answer["hits"])[0] == "2025-01-23.md"
     assert len(answer["hits"]) == 25 - 3
 
 

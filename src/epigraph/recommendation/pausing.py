@@ -6,16 +6,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from epigraph.retrieval.chrono.quantizer import Codes, Codewords, Matrix, decode, encode
-from epigraph.retrieval.nearest import top
 from epigraph.retrieval.vector_file import Vector
 
 # Measured against authors' own links, larger shares of the first three rank worse.
 BRIDGE = 0.05
 PULL_OF_NEAR_ITEMS = 0.05
-SHARE_OF_OVERLAP = 0.05
+SHARE_OF_OVERLAP = 0.03
 PULL_OF_HISTORY = 0.08
 SHARE_OF_BEST_PASSAGE = 0.6
-NEAR_ITEMS = 5
+# An item whose cosine is this much lower pulls about a third as hard.
+NEARNESS = 0.05
 
 
 @dataclass(frozen=True)
@@ -34,6 +34,12 @@ def unit(vectors: NDArray[np.float32]) -> NDArray[np.float32]:
     return scaled
 
 
+def softmax(logits: Vector) -> Vector:
+    odds = np.exp(logits - logits.max())
+    shares: Vector = odds / odds.sum()
+    return shares
+
+
 def degrees_between(one: Vector, other: Vector) -> float:
     """
     >>> round(degrees_between(np.array([2, 0], np.float32), np.array([1, 1], np.float32)))
@@ -50,7 +56,7 @@ def bridge(vector: Vector, codewords: Codewords) -> tuple[Vector, Codes]:
 
 def pause(target: Vector, items: Matrix, taste: Vector) -> Vector:
     """One step toward the nearest items and the reader's taste, which may be zero."""
-    near = items[top(items @ target, NEAR_ITEMS)].mean(axis=0)
+    near = softmax(items @ target / NEARNESS) @ items
     return unit(target + PULL_OF_NEAR_ITEMS * near + PULL_OF_HISTORY * taste)
 
 

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 from numpy.typing import NDArray
 
+from epigraph.recommendation.pausing import softmax
 from epigraph.retrieval.chrono.quantizer import Codes, Matrix
 from epigraph.retrieval.vector_file import Vector
 
@@ -32,12 +33,6 @@ def states_after(weights: Weights, history: Matrix) -> list[Vector]:
         )
         states.append(_normed(state))
     return states
-
-
-def softmax(logits: Vector) -> Vector:
-    odds = np.exp(logits - logits.max())
-    shares: Vector = odds / odds.sum()
-    return shares
 
 
 def _normed(states: NDArray[np.float32]) -> NDArray[np.float32]:
