@@ -13,21 +13,18 @@ baselines use the same embedder, and rank a note by its mean vector or by its be
 import random
 from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import closing
 from pathlib import Path
 from statistics import fmean, median
 
 import numpy as np
 from harness import fresh_product, parser, show
+from in_process import memory_of
 
 from epigraph import Workspace
-from epigraph.api.settings import Settings
 from epigraph.claims.author_links import resolve_author_links
 from epigraph.evaluation.gates import baseline_gate
 from epigraph.kg.change import Change, Principal
 from epigraph.kg.vocabulary import EG
-from epigraph.models.shelf import Shelf
-from epigraph.reasoning.hermit.client import Hermit
 from epigraph.recommendation.catalogue import Catalogue
 from epigraph.recommendation.pausing import unit
 from epigraph.retrieval.memory import Memory
@@ -113,10 +110,6 @@ if __name__ == "__main__":
     options.add_argument("vault", type=Path)
     with fresh_product() as product:
         product.run("ingest", options.parse_args().vault)
-        product.api.stop()
-        with (
-            closing(Hermit(seconds=120, heap_mb=1024)) as hermit,
-            closing(Memory(product.api.folder, Shelf(Settings()), hermit)) as opened,
-        ):
+        with memory_of(product) as opened:
             notes = Vault(opened)
         measure(product.api, notes)
