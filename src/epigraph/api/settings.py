@@ -34,6 +34,7 @@ class Settings:
     min_links: int = 2
     sparql_seconds: float = 30
     reasoner_seconds: float = 900
+    check_seconds: float = 100
     reasoner_heap_mb: int = 4096
     idle_seconds: float = 900
     language_model: LanguageModelSettings | None = None

@@ -25,10 +25,14 @@ _BUILT_IN = {each.base.rstrip("#") for each in (OWL, RDF, RDFS)}
 
 @dataclass(frozen=True)
 class Closure:
-    """The main document comes first. `missing` has the reason for each import that was not read."""
+    """The main document comes first. `missing` has the reason for each import that was not read.
+
+    `failures` say why, if reading met one of the reasoner's limits.
+    """
 
     documents: list[Document]
     missing: dict[str, str] = field(default_factory=dict)
+    failures: list[str] = field(default_factory=list)
 
     @cached_property
     def facts(self) -> list[Fact]:

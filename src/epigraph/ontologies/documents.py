@@ -32,7 +32,7 @@ _RDF = {
 
 @dataclass(frozen=True)
 class Document:
-    """`place` is a path, or the address of what was fetched.
+    """`place` is a path, the address of what was fetched, or empty for what no file holds.
 
     `guessed` are names that it does not declare, and whose kind was told from their use.
     """

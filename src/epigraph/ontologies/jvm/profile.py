@@ -1,0 +1,51 @@
+"""What keeps an ontology out of OWL 2 DL, and what in it the OWL API could not read."""
+
+import re
+from typing import Any
+
+from epigraph.reasoning.hermit.owlapi import iri_of, owl
+from epigraph.reasoning.hermit.sentences import Verbaliser
+
+_PLACEHOLDER = "http://org.semanticweb.owlapi/error#"
+
+
+def outside_dl(ontology: Any, words: Verbaliser) -> tuple[list[str], list[str]]:
+    """A sentence for each violation, and the properties that were read as mere annotations."""
+    broken, undeclared = set(), set()
+    for violation in owl("owlapi.profiles.OWL2DLProfile")().checkOntology(ontology).getViolations():
+        kind, axiom = str(violation.getClass().getSimpleName()), violation.getAxiom()
+        if kind == "UseOfUndeclaredAnnotationProperty":
+            undeclared.add(words.name(violation.getExpression()))
+        elif axiom is not None and not kind.startswith("UseOfUndeclared"):
+            broken.add(f"{_in_words(kind)}: {words.sentence(axiom)} [{_functional(axiom)}]")
+    return sorted(broken), sorted(undeclared)
+
+
+def unread(ontology: Any, words: Verbaliser) -> list[str]:
+    """The parts that are no OWL construct, such as a restriction with no property."""
+    terms = (each for each in ontology.getSignature() if iri_of(each).startswith(_PLACEHOLDER))
+    axioms = {axiom for term in terms for axiom in ontology.getReferencingAxioms(term)}
+    found = {re.sub(r"\bError\d+", "a malformed expression", words.sentence(a)) for a in axioms}
+    syntax = ontology.getOWLOntologyManager().getOntologyFormat(ontology)
+    for triple in syntax.getOntologyLoaderMetaData().getUnparsedTriples():
+        parts = triple.getSubject(), triple.getPredicate(), triple.getObject()
+        found.add(" ".join(_term(each, words) for each in parts))
+    return sorted(found)
+
+
+def _term(node: Any, words: Verbaliser) -> str:
+    if node.isLiteral():
+        return str(node)
+    return "[]" if node.isAnonymous() else words.sentence(node.getIRI())
+
+
+def _functional(axiom: Any) -> str:
+    return str(axiom.getAxiomWithoutAnnotations())
+
+
+def _in_words(kind: str) -> str:
+    """
+    >>> _in_words("UseOfNonSimplePropertyInCardinalityRestriction")
+    'Use of non simple property in cardinality restriction'
+    """
+    return re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=IRI)", " ", kind).capitalize().replace(" iri", " IRI")
