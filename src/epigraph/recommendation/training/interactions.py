@@ -13,7 +13,7 @@ from epigraph.api.errors import UsageError
 from epigraph.retrieval.stored_passages import holds_records
 from epigraph.sources.document import Unreadable
 from epigraph.sources.limits import MAX_FILE_BYTES, check_size
-from epigraph.sources.text import clean, decode
+from epigraph.sources.text import clean, decode, normalized
 from epigraph.sources.times import BadTime, parse_time
 
 _USUAL_NAMES = (("user", "userid"), ("item", "itemid"), ("time", "timestamp", "date"))
@@ -46,7 +46,7 @@ def read_interactions(path: Path, columns: str | None) -> dict[str, list[str]]:
         raise UsageError(f"Cannot use {path}: {error}.") from None
     histories = defaultdict(list)
     for _, (_, (user, item, _)) in sorted(zip(times, rows, strict=True)):
-        histories[user].append(item)
+        histories[normalized(user)].append(item)
     return histories
 
 

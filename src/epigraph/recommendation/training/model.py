@@ -18,6 +18,7 @@ from epigraph.recommendation.untrained import Pick, Ranking
 from epigraph.retrieval.chrono.codebook import Codebook
 from epigraph.retrieval.chrono.quantizer import CODES, LEVELS, Codes, encode
 from epigraph.retrieval.nearest import top
+from epigraph.sources.text import normalized
 
 
 @dataclass(frozen=True)
@@ -50,7 +51,7 @@ class Model:
 
 
 def user_key(name: str) -> str:
-    return digest("user", name)[:20]
+    return digest("user", normalized(name))[:20]
 
 
 def codes_of(catalogue: Catalogue, codebook: Codebook, items: Sequence[Item]) -> Codes:
