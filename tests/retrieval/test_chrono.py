@@ -146,3 +146,6 @@ def test_a_redated_note_moves_bucket_and_a_forgotten_one_leaves_no_codes(memory,
 
     forget(memory, PERSON, records_at(memory.store, vault / "a.md"))
     assert chrono.under("t14", GLOBAL, 9) == list(memory.store.facts(EG.codesOf)) == []
+
+    ingest(memory, PERSON, [vault / "a.md"])
+    assert len(chrono.under("t14-00", GLOBAL, 9)) == len(list(memory.store.facts(EG.codesOf))) == 1

@@ -1,89 +1,109 @@
-"""Every current passage's codes and time in memory, so that a prefix is found without a scan."""
+"""Every passage's codes and time in memory, so that a prefix is found without a scan."""
 
-from bisect import bisect_left
+import math
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
 from collections.abc import Iterator
 from datetime import datetime
+from typing import Any
 
 import numpy as np
 from pyoxigraph import NamedNode
 
+from epigraph.kg.store import Store
 from epigraph.kg.terms import now
 from epigraph.kg.vocabulary import EG
 from epigraph.reasoning.draft import Draft
-from epigraph.reasoning.graph import Graph
 from epigraph.retrieval.chrono.codebook import Codebook
 from epigraph.retrieval.chrono.notation import Prefix
 from epigraph.retrieval.chrono.quantizer import LEVELS
 from epigraph.retrieval.hits import time_bucket
 from epigraph.retrieval.indexes import Indexes
 
-_NO_CODES = [-1] * LEVELS
+_NO_CODE = -1
 
 
-def bucket_at(time: datetime | None, moment: datetime) -> int:
-    return time_bucket((moment - time).total_seconds() / 86400 if time else None)
+def seconds_of(time: datetime | None) -> float:
+    """NaN stands for an unknown time, and sorts last."""
+    return time.timestamp() if time else math.nan
+
+
+def bucket_at(seconds: float, moment: float) -> int:
+    return time_bucket(None if math.isnan(seconds) else (moment - seconds) / 86400)
 
 
 class Directory:
-    """It is brought up to date when it is asked, and reads only the passages that are new."""
+    """It is brought up to date when it is asked, and reads only what is new or redated.
 
-    def __init__(self, graph: Graph, indexes: Indexes) -> None:
-        self._store = graph.store
+    Rows are only ever added, so it also lists passages that are no longer current.
+    """
+
+    def __init__(self, store: Store, indexes: Indexes) -> None:
+        self._store = store
         self._indexes = indexes
-        self._redatings = 0
         self._state: object = None
         self._codebook: NamedNode | None = None
-        self._codes: dict[str, list[int]] = {}
-        # A passage's own time, or the source whose time it shares. That one changes with edits.
-        self._dating: dict[str, datetime | NamedNode | None] = {}
-        self._newest_first: list[tuple[str, datetime | None]] = []
-        self._table = np.zeros((0, LEVELS), np.int64)
-        graph.listeners.append(self._follow)
+        self._iris: list[str] = []
+        self._known: set[str] = set()
+        self._codes = np.zeros((0, LEVELS), np.int64)
+        self._seconds = np.zeros(0)
+        self._newest_first = np.zeros(0, np.intp)
+        # The passages that share their source's time, which edits change.
+        self._rows_dated_by: dict[NamedNode, list[int]] = defaultdict(list)
+        self._redated: set[NamedNode] = set()
 
     def under(self, prefix: Prefix, codebook: Codebook | None) -> Iterator[str]:
-        state = codebook, self._indexes.version, self._indexes.passages.waiting, self._redatings
-        if state != self._state:
-            self._catch_up(codebook)
+        state = codebook, self._indexes.version, self._indexes.passages.waiting
+        if state != self._state or self._redated:
+            self._add_rows()
+            self._code(codebook)
+            self._date()
             self._state = state
-        entries, moment = self._newest_first, now()
-        start, stop = 0, len(entries)
-        if prefix.bucket is not None:
-            start, stop = (
-                bisect_left(entries, bucket, key=lambda entry: bucket_at(entry[1], moment))
-                for bucket in (prefix.bucket, prefix.bucket + 1)
-            )
-        same = self._table[start:stop, : len(prefix.codes)] == prefix.codes
-        return (entries[start + row][0] for row in np.flatnonzero(same.all(axis=1)))
+        rows, moment = self._newest_first, now().timestamp()
 
-    def _catch_up(self, codebook: Codebook | None) -> None:
-        passages = self._indexes.passages
-        iris = sorted(passages.iris())
+        def bucket_of(row: Any) -> int:
+            return bucket_at(self._seconds.item(row), moment)
+
+        if (bucket := prefix.bucket) is not None:
+            rows = rows[bisect_left(rows, bucket, key=bucket_of) :]
+            rows = rows[: bisect_right(rows, bucket, key=bucket_of)]
+        for level, code in enumerate(prefix.codes):
+            rows = rows[self._codes[rows, level] == code]
+        return (self._iris[row] for row in rows)
+
+    def _add_rows(self) -> None:
+        value, seconds = self._store.value, []
+        for iri in sorted(self._indexes.passages.iris() - self._known):
+            time = value(passage := NamedNode(iri), EG.time)
+            if not time and (source := value(passage, EG.source)):
+                self._rows_dated_by[source].append(len(self._iris))
+                self._redated.add(source)
+            self._iris.append(iri)
+            self._known.add(iri)
+            seconds.append(seconds_of(time))
+        self._seconds = np.append(self._seconds, seconds)
+        self._codes = np.pad(self._codes, ((0, len(seconds)), (0, 0)), constant_values=_NO_CODE)
+
+    def _code(self, codebook: Codebook | None) -> None:
         if (version := codebook.iri if codebook else None) != self._codebook:
-            self._codebook, self._codes = version, {}
-        uncoded = (iri for iri in iris if iri not in self._codes)
-        vectors = {iri: vector for iri in uncoded if (vector := passages.vector(iri)) is not None}
-        if codebook and vectors:
-            codes = codebook.codes(list(vectors), np.stack(list(vectors.values())))
-            self._codes.update(zip(vectors, codes.tolist(), strict=True))
-        self._dating = {iri: self._dating.get(iri) or self._dated_by(iri) for iri in iris}
-        sources = {each for each in self._dating.values() if isinstance(each, NamedNode)}
-        times: dict[object, datetime | None] = {s: self._store.value(s, EG.time) for s in sources}
-        entries = [
-            (iri, times[each] if isinstance(each, NamedNode) else each)
-            for iri, each in self._dating.items()
-        ]
-        entries.sort(key=lambda entry: -entry[1].timestamp() if entry[1] else np.inf)
-        table = [self._codes.get(iri, _NO_CODES) for iri, _ in entries]
-        self._newest_first, self._table = entries, np.array(table, np.int64).reshape(-1, LEVELS)
-
-    def _dated_by(self, iri: str) -> datetime | NamedNode | None:
-        passage, value = NamedNode(iri), self._store.value
-        dating: datetime | NamedNode | None = value(passage, EG.time) or value(passage, EG.source)
-        return dating
-
-    def _follow(self, draft: Draft) -> None:
-        self._redatings += any(
-            before and before.get(EG.time) != after.get(EG.time)
-            for node, after in draft.after.items()
-            for before in [draft.before[node]]
+            self._codebook, self._codes[:] = version, _NO_CODE
+        vector, uncoded = (
+            self._indexes.passages.vector,
+            np.flatnonzero(self._codes[:, 0] == _NO_CODE),
         )
+        found = {row: v for row in uncoded.tolist() if (v := vector(self._iris[row])) is not None}
+        if codebook and found:
+            iris = [self._iris[row] for row in found]
+            self._codes[list(found)] = codebook.codes(iris, np.array(list(found.values())))
+
+    def _date(self) -> None:
+        while self._redated:
+            source = self._redated.pop()
+            rows = self._rows_dated_by.get(source, [])
+            self._seconds[rows] = seconds_of(self._store.value(source, EG.time))
+        self._newest_first = np.argsort(-self._seconds, kind="stable")
+
+    def follow(self, draft: Draft) -> None:
+        for node, after in draft.after.items():
+            if isinstance(node, NamedNode) and EG.snapshot in after:
+                self._redated.add(node)

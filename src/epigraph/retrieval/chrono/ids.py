@@ -32,7 +32,7 @@ from epigraph.retrieval.chrono.codebook import (
     grow_codebook,
     stored_codebook,
 )
-from epigraph.retrieval.chrono.directory import Directory, bucket_at
+from epigraph.retrieval.chrono.directory import Directory, bucket_at, seconds_of
 from epigraph.retrieval.chrono.notation import Prefix, prefix_in, written
 from epigraph.retrieval.embedding import Embedding
 from epigraph.retrieval.entries import Collection, indexed_text
@@ -46,11 +46,11 @@ class ChronoIds:
         self._indexes = indexes
         self._embedding = embedding
         self._lock = threading.RLock()
-        self._fittings = 0
+        self._revision = 0
         self._codebook: Codebook | None = None
         self._codebook_state: object = None
         self._grown_for: int | None = None
-        self._directory = Directory(graph, indexes)
+        self._directory = Directory(graph.store, indexes)
         graph.listeners.append(self._follow)
 
     def is_prefix(self, query: str) -> bool:
@@ -58,9 +58,10 @@ class ChronoIds:
 
     def ids(self, times: Mapping[str, datetime | None]) -> dict[str, str]:
         """A text that the embedder cannot read has no codes, so its ID is its bucket alone."""
-        codes, moment = self.codes(list(times)), now()
+        codes, moment = self._codes(list(times)), now().timestamp()
         return {
-            iri: written(bucket_at(time, moment), codes.get(iri, ())) for iri, time in times.items()
+            iri: written(bucket_at(seconds_of(time), moment), codes.get(iri, ()))
+            for iri, time in times.items()
         }
 
     def under(
@@ -74,7 +75,28 @@ class ChronoIds:
     def newest(self, scope: str, limit: int) -> list[str]:
         return self._listed(Prefix(None, ()), scope, limit, None)
 
-    def codes(self, iris: Sequence[str]) -> dict[str, list[int]]:
+    def codebook(self) -> Codebook | None:
+        """The present embedder's, fitted or grown if need be. None while nothing has a vector."""
+        with self._lock:
+            embedder = self._embedding.model().identity
+            if (state := (embedder, self._revision)) != self._codebook_state:
+                self._codebook = stored_codebook(self._graph.store, embedder)
+                self._codebook_state, self._grown_for = state, None
+            version = self._indexes.version
+            if (self._codebook and self._codebook.complete) or version == self._grown_for:
+                return self._codebook
+            self._fit(embedder, self._codebook, Principal())
+            self._codebook = stored_codebook(self._graph.store, embedder)
+            self._codebook_state, self._grown_for = (embedder, self._revision), version
+            return self._codebook
+
+    def refit(self, principal: Principal) -> Codebook | None:
+        """Fit a new version on all that there is now. Every passage gets new codes."""
+        with self._lock:
+            self._fit(self._embedding.model().identity, None, principal)
+            return self.codebook()
+
+    def _codes(self, iris: Sequence[str]) -> dict[str, list[int]]:
         codebook = self.codebook()
         vectors = self._vectors(iris)
         # What is retired, or still waits for its vector, is not in the index.
@@ -86,27 +108,6 @@ class ChronoIds:
             return {}
         codes = codebook.codes(list(vectors), np.stack(list(vectors.values())))
         return dict(zip(vectors, codes.tolist(), strict=True))
-
-    def codebook(self) -> Codebook | None:
-        """The present embedder's, fitted or grown if need be. None while nothing has a vector."""
-        with self._lock:
-            embedder = self._embedding.model().identity
-            if (state := (embedder, self._fittings)) != self._codebook_state:
-                self._codebook = stored_codebook(self._graph.store, embedder)
-                self._codebook_state, self._grown_for = state, None
-            version = self._indexes.version
-            if (self._codebook and self._codebook.complete) or version == self._grown_for:
-                return self._codebook
-            self._fit(embedder, self._codebook, Principal())
-            self._codebook = stored_codebook(self._graph.store, embedder)
-            self._codebook_state, self._grown_for = (embedder, self._fittings), version
-            return self._codebook
-
-    def refit(self, principal: Principal) -> Codebook | None:
-        """Fit a new version on all that there is now. Every passage gets new codes."""
-        with self._lock:
-            self._fit(self._embedding.model().identity, None, principal)
-            return self.codebook()
 
     def _listed(
         self, prefix: Prefix, scope: str, limit: int, among: Container[str] | None
@@ -131,4 +132,8 @@ class ChronoIds:
         return {iri: found for iri in iris if (found := vector(iri)) is not None}
 
     def _follow(self, draft: Draft) -> None:
-        self._fittings += EG.CodebookFitting in draft.values(draft.activity, RDF.type)
+        kinds = draft.values(draft.activity, RDF.type)
+        self._revision += not kinds.isdisjoint((EG.CodebookFitting, EG.Erasure))
+        if EG.Erasure in kinds:  # What was erased may come back under the same IRIs.
+            self._directory = Directory(self._graph.store, self._indexes)
+        self._directory.follow(draft)
