@@ -155,3 +155,19 @@ def test_the_service_side_does_not_import_torch():
     code = "import sys, epigraph.recommendation.training.run; sys.exit('torch' in sys.modules)"
 
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+
+
+def test_one_readers_habit_is_learned_from_feedback_for_that_project(client, vault):
+    kinds = ["The {} soup needs salt and onions.", "The {} team won the football match."]
+    kinds += ["The {} planet orbits a dim star.", "The {} bank raised its interest rate."]
+    texts = [kind.format(f"{a} {t}") for a, t in product(ANIMALS, TOPICS[:6]) for kind in kinds]
+    lines = (json.dumps({"id": n, "text": text}) for n, text in enumerate(texts))
+    client.ingest([write(vault, {"news.jsonl": "\n".join(lines)})])
+    app = client.in_project("app")
+    app.feedback([str(n) for n in range(200)])
+
+    result = app.train_recommender()
+
+    assert result["served"], result
+    assert first(app.recommend()) % 4 == 0
+    assert client.recommend()["budget"]["model"] is None

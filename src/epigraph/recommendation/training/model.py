@@ -65,7 +65,7 @@ def codes_of(catalogue: Catalogue, codebook: Codebook, items: Sequence[Item]) ->
 
 
 class Trained:
-    """Items that nobody had read, new ones too, share the last row, and differ by their codes."""
+    """Rare items and new ones share the last row of `own`, and differ by their codes."""
 
     def __init__(self, iri: NamedNode, model: Model, items: Sequence[Item], codes: Codes) -> None:
         self.iri = iri

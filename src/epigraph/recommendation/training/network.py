@@ -17,14 +17,14 @@ DROPOUT = 0.3
 
 
 class PauseNetwork(nn.Module):
-    def __init__(self, read_items: int, pause_tokens: int) -> None:
+    def __init__(self, own_items: int, pause_tokens: int) -> None:
         super().__init__()
 
         def table(*shape: int) -> nn.Parameter:
             return nn.Parameter(torch.randn(*shape, WIDTH) * 0.02)
 
-        # The last row is for all the items that nobody has read.
-        self.own = table(read_items + 1)
+        # The last row is for all the other items.
+        self.own = table(own_items + 1)
         # The row after the last code is for items that have no codes.
         self.coded = nn.Parameter(torch.zeros(LEVELS, CODES + 1, WIDTH))
         self.query, self.key, self.value = (nn.Linear(WIDTH, WIDTH, bias=False) for _ in range(3))

@@ -18,10 +18,10 @@ LEAST_CASES, WANTED_CASES, MOST_CASES = 10, 200, 2000
 
 @dataclass(frozen=True)
 class Plan:
-    """Items are numbered so that the `read_items` come first. `codes` has a row for every item."""
+    """`codes` has a row for every item. The first `own_items` get an embedding each as well."""
 
     histories: list[list[int]]
-    read_items: int
+    own_items: int
     codes: Codes
     pause_tokens: int
     seed: int

@@ -1,5 +1,6 @@
 """Trains a model, tests it against the untrained method, and serves it only if it wins."""
 
+from collections import Counter
 from statistics import fmean
 
 from pyoxigraph import NamedNode
@@ -37,13 +38,15 @@ def train(
         )
     recommender.memory.embedding.fill(Collection.PASSAGES)
     untrained = recommender.untrained(scope)
-    read = dict.fromkeys(item for history in training for item in history)
-    held_out = (item for history in lesson.histories.values() for item in history)
-    items = list(dict.fromkeys([*read, *held_out, *recommender.catalogue.seen_by(scope)]))
+    # An embedding of its own would only learn by heart the one place where an item was read.
+    readers = Counter(item for history in training for item in history)
+    shared = [item for item, count in readers.items() if count > 1]
+    read = (item for history in lesson.histories.values() for item in history)
+    items = list(dict.fromkeys([*shared, *read, *recommender.catalogue.seen_by(scope)]))
     rows = {item: row for row, item in enumerate(items)}
     codes = codes_of(recommender.catalogue, untrained.codebook, items)
     numbered = [[rows[item] for item in history] for history in training]
-    plan = Plan(numbered, len(read), codes, pause_tokens, seed)
+    plan = Plan(numbered, len(shared), codes, pause_tokens, seed)
 
     verdict, weights, device = train_apart(plan)
     iri, model, tested = mint("recommender"), None, None
