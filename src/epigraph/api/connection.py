@@ -48,6 +48,17 @@ def is_served(workspace: Path) -> bool:
     return False
 
 
+def read_card(workspace: Path) -> Card:
+    card: Card = json.loads((workspace / CARD_FILE).read_bytes())
+    return card
+
+
+def endpoint_of(workspace: Path, role: str) -> tuple[str, str]:
+    """The address of a running service's SPARQL endpoint, and the role's token."""
+    card = read_card(workspace)
+    return f"http://127.0.0.1:{card['port']}/sparql", card["tokens"][role]
+
+
 class Connection:
     def __init__(self, workspace: Path, role: str) -> None:
         self._workspace = workspace
@@ -103,10 +114,9 @@ class Connection:
         if not is_served(self._workspace):
             return None
         try:
-            card: Card = json.loads((self._workspace / CARD_FILE).read_bytes())
+            return read_card(self._workspace)
         except FileNotFoundError:
             return None
-        return card
 
     def _start(self) -> Card | None:
         """Start a service that inherits the lock, so that of many clients only one starts it."""

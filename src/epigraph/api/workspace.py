@@ -54,6 +54,21 @@ class Workspace(Operations):
     def __exit__(self, *exception: object) -> None:
         """Nothing is held open. The service may have other clients, and exits when idle."""
 
+    def owlready(self, part: str | None = "ontology") -> Any:
+        """A copy of what `export` gives, as an owlready2 ontology in a world of its own.
+
+        By default it holds the user's own axioms; with None, the whole graph.
+        """
+        import tempfile
+
+        import owlready2
+
+        with tempfile.TemporaryDirectory() as folder:
+            self.export(path := Path(folder) / "export.nt", part=part)
+            with path.open("rb") as file:
+                ontology = owlready2.World().get_ontology("urn:epigraph:export")
+                return ontology.load(fileobj=file, format="ntriples")
+
     def stop(self) -> bool:
         """End the service, cancelling its jobs. Returns whether one was running."""
         return self._connection.stop()

@@ -1,5 +1,6 @@
 """Remembers a claim directly, and tells the caller what it conflicts with or repeats."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -39,6 +40,8 @@ class Memo:
     seen_from: str | None = None
     said: datetime | None = None
     corrects: NamedNode | None = None
+    # Adds its triples to its change, and returns the claims that they clash with.
+    facts: Callable[[Change, Node], list[Node]] | None = None
 
 
 def storable(text: str) -> str:
@@ -77,6 +80,8 @@ def remember(memory: Memory, principal: Principal, memo: Memo) -> RememberResult
         change.note({EG.unchecked: (unchecked := comparison.unchecked())})
         propose(reader, change, comparison.conflicts())
         conflicts, repeats = comparison.conflicting_hits(), comparison.repeating_hits()
+        if memo.facts:
+            conflicts[:0] = [reader.hit(each, 1.0) for each in memo.facts(change, reader.node(iri))]
         memory.graph.commit(change)
     return {
         "id": iri.value,

@@ -9,7 +9,8 @@ from pyoxigraph import BlankNode, NamedNode
 from epigraph.api.errors import UsageError
 from epigraph.api.results import NodeResult
 from epigraph.kg.node import Node
-from epigraph.kg.store import ONTOLOGY, Store
+from epigraph.kg.schema import by_subject, facts_of
+from epigraph.kg.store import ASSERTED, DATA, Store
 from epigraph.kg.vocabulary import EG, PROV, shorten
 
 VALUES_SHOWN = 50
@@ -17,12 +18,15 @@ _ORIGINS = (EG.source, PROV.wasGeneratedBy, PROV.wasInvalidatedBy, PROV.wasAssoc
 
 
 def describe(store: Store, iri: NamedNode) -> NodeResult:
-    node = Node(iri, store.describe(iri) or store.describe(iri, ONTOLOGY))
+    graphs = [DATA] if store.describe(iri) else [DATA, *ASSERTED]
+    said = (fact for graph in graphs for fact in facts_of(iri, store.describe(iri, graph)))
+    node = Node(iri, by_subject(said).get(iri, {}))
     if not node.facts:
         raise UsageError(f"Nothing is known of {iri.value}. Take an `id` from a result.")
     pointers: dict[str, list[str]] = defaultdict(list)
-    for subject, predicate, _ in store.facts(value=iri):
-        pointers[shorten(predicate.value)].append(subject.value)
+    for subject, predicate, _ in (f for g in graphs for f in store.facts(value=iri, graph=g)):
+        if isinstance(subject, NamedNode):
+            pointers[shorten(predicate.value)].append(subject.value)
     provenance, waiting = {}, [node]
     for each in waiting:
         for origin in (value for predicate in _ORIGINS for value in each.all(predicate)):

@@ -9,10 +9,10 @@ from pyoxigraph import Literal, NamedNode
 
 from epigraph.kg.node import Node
 from epigraph.kg.schema import by_subject
-from epigraph.kg.statements import Statement, is_shape
+from epigraph.kg.statements import Statement, facts_in_statements, is_shape, line_of
 from epigraph.kg.store import Store
 from epigraph.kg.terms import Description, Fact, Subject, digest
-from epigraph.kg.vocabulary import EG, GATE, PREFIXES
+from epigraph.kg.vocabulary import EG, GATE, OWL, PREFIXES, RDF, RDFS
 
 
 @dataclass(frozen=True)
@@ -105,6 +105,18 @@ class OwnOntology:
     @cached_property
     def shapes(self) -> set[Statement]:
         return {shape for edit in self.edits for shape in edit.shapes if shape in self.statements}
+
+    @cached_property
+    def shape_facts(self) -> list[Fact]:
+        """A shape that is also a class targets that class, so SHACL must see that it is one."""
+        facts = facts_in_statements(self.shapes)
+        named = {subject for subject, _, _ in facts if isinstance(subject, NamedNode)}
+        classes = (
+            shape
+            for shape in sorted(named, key=str)
+            if any(line_of((shape, RDF.type, k)) in self.statements for k in (OWL.Class, RDFS.Class))
+        )
+        return facts + [(shape, RDF.type, RDFS.Class) for shape in classes]
 
     @cached_property
     def axioms(self) -> set[Statement]:

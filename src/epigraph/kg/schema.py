@@ -47,6 +47,14 @@ class Schema:
     def policy(self) -> Node:
         return Node(EG.defaultPolicy, self.described[EG.defaultPolicy])
 
+    @cached_property
+    def hierarchy(self) -> list[Fact]:
+        """What SHACL reads of an ontology."""
+        return [fact for fact in self.facts if fact[1] in (RDF.type, RDFS.subClassOf)]
+
+    def types_of(self, term: Subject) -> set[Term]:
+        return self.described.get(term, {}).get(RDF.type, set())
+
     def subproperties(self, general: NamedNode) -> set[NamedNode]:
         """The property and all that are below it."""
         below = (s for s, p, o in self.facts if (p, o) == (RDFS.subPropertyOf, general))

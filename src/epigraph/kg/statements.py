@@ -29,7 +29,7 @@ def statements_of(facts: Iterable[Fact]) -> set[Statement]:
         for blank in (blanks := _blanks(fact)):
             touching[blank].append(fact)
         if not blanks:
-            found.add(_line(fact))
+            found.add(line_of(fact))
     while touching:
         joined, waiting = set[Fact](), [next(iter(touching))]
         while waiting:
@@ -61,7 +61,7 @@ def _blanks(fact: Fact) -> list[Term]:
     return [term for term in (fact[0], fact[2]) if isinstance(term, BlankNode)]
 
 
-def _line(fact: Iterable[Term]) -> str:
+def line_of(fact: Iterable[Term]) -> str:
     return "{} {} {} .\n".format(*fact)
 
 
@@ -69,9 +69,9 @@ def _canonical(joined: set[Fact]) -> Statement:
     dataset = Dataset(Quad(*fact) for fact in joined)
     dataset.canonicalize(CanonicalizationAlgorithm.RDFC_1_0)
     facts = [cast(Fact, (quad.subject, quad.predicate, quad.object)) for quad in dataset]
-    key = digest(*sorted(map(_line, facts)))[:20]
+    key = digest(*sorted(map(line_of, facts)))[:20]
 
     def named(term: Term) -> Term:
         return BlankNode(f"b{key}{term.value[4:]}") if isinstance(term, BlankNode) else term
 
-    return "".join(sorted(_line(map(named, fact)) for fact in facts))
+    return "".join(sorted(line_of(map(named, fact)) for fact in facts))

@@ -11,13 +11,15 @@ from pyoxigraph import DefaultGraph, NamedNode, Quad, QuerySolutions, RdfFormat,
 from epigraph.kg.node import Node
 from epigraph.kg.queries import load_query
 from epigraph.kg.terms import Description, Fact, Subject, Term, Value, mint, to_python, to_term
-from epigraph.kg.vocabulary import EG, GATE
+from epigraph.kg.vocabulary import EG, GATE, GRAPH
 
 GraphName = NamedNode | DefaultGraph
 Graphs = Mapping[GraphName, Iterable[Fact]]
 
 DATA = DefaultGraph()
 ONTOLOGY = GATE.ontology
+# What queries see besides the data and the inferred graph.
+ASSERTED = (ONTOLOGY, GRAPH.axioms, GRAPH.shapes, GRAPH.facts)
 
 
 class Store:
@@ -92,6 +94,14 @@ class Store:
         steps = [f"CLEAR SILENT GRAPH {graph}" for graph in cleared]
         steps += [f"DELETE DATA {{{_data(removed)}}}", f"INSERT DATA {{{_data(added)}}}"]
         self._quads.update(";".join(steps))
+
+    def mirror(self, graph: NamedNode, facts: Iterable[Fact]) -> None:
+        """Make a graph hold just these. It is not atomic, but it can name blank nodes."""
+        wanted = {Quad(*fact, graph) for fact in facts}
+        held = set(self._quads.quads_for_pattern(None, None, None, graph))
+        for quad in held - wanted:
+            self._quads.remove(quad)
+        self._quads.extend(wanted - held)
 
     def checkpoint(self, folder: Path) -> None:
         """Make a copy that another process can open; on one file system it is hard links."""

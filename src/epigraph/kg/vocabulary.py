@@ -26,6 +26,7 @@ class Namespace:
 
 EG = Namespace("urn:epigraph:ontology#")
 GATE = Namespace("urn:epigraph:gate#")
+GRAPH = Namespace("urn:epigraph:graph:")  # the named graphs that derive from the rest
 OWL = Namespace("http://www.w3.org/2002/07/owl#")
 PROV = Namespace("http://www.w3.org/ns/prov#")
 RDF = Namespace("http://www.w3.org/1999/02/22-rdf-syntax-ns#")
@@ -42,6 +43,7 @@ RESERVED = (OWL.base, RDF.base, RDFS.base, XSD.base)
 
 PREFIXES = {
     "eg": EG.base,
+    "graph": GRAPH.base,
     "owl": OWL.base,
     "prov": PROV.base,
     "rdf": RDF.base,

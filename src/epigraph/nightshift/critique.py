@@ -40,7 +40,8 @@ def second_opinion(night: Night) -> None:
     if not (model := night.language_model):
         return
     store, reader = night.memory.store, Reader(night.memory.store)
-    waiting = [each for each in open_contradictions(reader) if not each[EG.reviewedIn]]
+    proposed = (each for each in open_contradictions(reader) if not each.is_a(EG.Clash))
+    waiting = [each for each in proposed if not each[EG.reviewedIn]]
     for done, contradiction in enumerate(waiting):
         report("Asking the language model about contradictions", done, len(waiting))
         if done:

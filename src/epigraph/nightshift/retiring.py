@@ -35,7 +35,7 @@ def check_owner(store: Store, principal: Principal, target: NamedNode | Path) ->
 
 def _one(store: Store, iri: NamedNode) -> list[NamedNode]:
     node = store.node(iri)
-    if not node.is_a(EG.Claim):
+    if not (node.is_a(EG.Claim) or node.is_a(EG.Fact)):
         raise UsageError(
             f"{iri.value} is not a claim. `epigraph memos` and `epigraph contradictions --json` "
             "show the ids of claims."

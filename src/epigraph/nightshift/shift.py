@@ -5,6 +5,8 @@ from pathlib import Path
 
 from epigraph.api.errors import UsageError
 from epigraph.api.results import ShiftResult
+from epigraph.axioms.facts.checking import check_facts
+from epigraph.axioms.facts.notes import problems_in_notes
 from epigraph.claims.conflicts.coverage import unread_claims
 from epigraph.claims.neighbourhood import Neighbourhood
 from epigraph.kg.change import Change
@@ -31,6 +33,9 @@ def run_shift(night: Night, vault: Path, out: Path | None) -> ShiftResult:
     read = ingest(memory, night.principal, [vault])
     with memory.one_shift.held():
         failed = read["failed"] + _run_stages(night)
+        with reporting_failure(failed, "Checking facts against your ontology"):
+            check_facts(memory.graph, night.principal)
+            read["warnings"] += problems_in_notes(memory.graph)
         unchecked = read["unchecked"] + unread_claims(store) + night.remarks()
         activities = list(awaiting(store, EG.Shift))
         folders = [OutputFolder(memory.folder, each) for each in dict.fromkeys([None, out])]

@@ -1,7 +1,7 @@
 """The graph as it would be after a change, read without writing anything."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from pyoxigraph import Literal, NamedNode
 
@@ -9,6 +9,7 @@ from epigraph.kg.change import Change
 from epigraph.kg.schema import facts_of
 from epigraph.kg.store import Store
 from epigraph.kg.terms import Description, Fact, Subject, Term
+from epigraph.kg.vocabulary import RDF
 
 
 class Draft:
@@ -58,6 +59,13 @@ class Draft:
         """Every node with an edge to this one, and perhaps some that are losing theirs."""
         stored = {subject for subject, _, _ in self.store.facts(value=node)}
         return stored.union(self._new_pointers.get(node, ()))
+
+    def around(self, nodes: Iterable[Subject], only_types: bool = False) -> set[Fact]:
+        """The nodes' facts, and those of their values."""
+        facts = {fact for node in nodes for fact in facts_of(node, self.describe(node))}
+        values = {value for _, _, value in facts if not isinstance(value, Literal)}
+        beyond = (fact for value in values for fact in facts_of(value, self.describe(value)))
+        return facts.union(fact for fact in beyond if not only_types or fact[1] == RDF.type)
 
     def added(self) -> Iterator[Fact]:
         return _difference(self.after, self.after, self.before)

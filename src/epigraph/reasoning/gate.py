@@ -1,4 +1,4 @@
-"""Decides whether a draft may be committed.
+"""Decides whether the records of a draft may be committed. own/gate.py decides on the rest.
 
 The verdict is that of pySHACL and HermiT on the whole graph. While the graph holds only plain
 assertions the cost follows the change; outside that condition the gate checks everything.
@@ -16,15 +16,12 @@ from epigraph.kg.vocabulary import RDF
 from epigraph.reasoning.draft import Draft
 from epigraph.reasoning.hermit.client import Hermit, Undecided
 from epigraph.reasoning.screen import NotCompilable, Screen
+from epigraph.reasoning.objection import Objection, insist
+from epigraph.reasoning.shape_check import ShapeCheck
 from epigraph.reasoning.summary import Summariser
 
 # An image of the whole graph that HermiT has found coherent, or None if there is none.
 Summary = frozenset[Fact] | None
-
-
-class Objection(Exception):
-    def __init__(self, reasons: Iterable[str]) -> None:
-        self.reasons = list(reasons)
 
 
 class Gate:
@@ -32,9 +29,7 @@ class Gate:
         self._schema = schema
         self._hermit = hermit
         self._summariser = Summariser(schema)
-        self._screen: Screen | None = None
-        with suppress(NotCompilable):
-            self._screen = Screen(schema)
+        self._shapes = ShapeCheck(schema, schema.shapes)
 
     def admit(self, draft: Draft, summary: Summary) -> Summary:
         """Return the summary to store with the draft, or raise Objection or Undecided."""
@@ -42,21 +37,21 @@ class Gate:
         if summary is None or not all(plain(*each) for each in draft.after.items()):
             whole = by_subject(draft.whole())
             if not all(plain(*each) for each in whole.items()):
-                self._check_shapes(draft.whole())
+                insist(self._shapes.violations(draft.whole()))
                 self._check_logic(draft.whole())
                 return None
-            self._screen_shapes(draft, whole)
+            self._shapes.check(draft, whole)
             return self._summarise_afresh(whole)
-        affected = self._affected(draft)
-        self._screen_shapes(draft, affected)
+        affected = self.affected(draft)
+        self._shapes.check(draft, affected)
         grown = summary | self._summariser.image(affected, draft.describe)
         if len(grown) == len(summary) or self._is_coherent(grown):
             return grown
         # A clash in part of the graph is a clash in the whole, and far quicker to explain.
-        self._check_logic(_neighbourhood(draft, affected))
+        self._check_logic(draft.around(affected))
         return self._summarise_afresh(by_subject(draft.whole()))
 
-    def _affected(self, draft: Draft) -> set[Subject]:
+    def affected(self, draft: Draft) -> set[Subject]:
         """The changed nodes, and those that point at one whose kind changed."""
         kind = self._summariser.kind
         affected = set(draft.after)
@@ -65,23 +60,6 @@ class Gate:
             if not before or kind(before) != kind(after):
                 affected |= draft.pointing_at(node)
         return affected
-
-    def _screen_shapes(self, draft: Draft, nodes: Collection[Subject]) -> None:
-        if self._screen is None:
-            return self._check_shapes(draft.whole())
-
-        def describe(node: Subject) -> Description:
-            return draft.describe(node) or self._schema.described.get(node, {})
-
-        if doubted := [node for node in nodes if not self._screen.passes(node, describe)]:
-            self._check_shapes(_neighbourhood(draft, doubted, only_types=True), doubted)
-        return None
-
-    def _check_shapes(self, facts: Iterable[Fact], among: list[Subject] | None = None) -> None:
-        from epigraph.reasoning.shacl import violations  # Slow to import, and seldom needed.
-
-        if reasons := violations(facts, self._schema, among):
-            raise Objection(reasons)
 
     def _summarise_afresh(self, whole: dict[Subject, Description]) -> Summary:
         summary = frozenset(self._summariser.image(whole, lambda node: whole.get(node, {})))
@@ -100,11 +78,3 @@ class Gate:
         ontology = [*self._schema.facts, *facts]
         if not self._hermit.is_coherent(ontology):
             raise Objection([self._hermit.explain(ontology)])
-
-
-def _neighbourhood(draft: Draft, nodes: Collection[Subject], only_types: bool = False) -> set[Fact]:
-    """The nodes' facts, and those of their values."""
-    facts = {fact for node in nodes for fact in facts_of(node, draft.describe(node))}
-    values = {value for _, _, value in facts if not isinstance(value, Literal)}
-    around = (fact for value in values for fact in facts_of(value, draft.describe(value)))
-    return facts.union(fact for fact in around if not only_types or fact[1] == RDF.type)

@@ -10,13 +10,18 @@ from pyoxigraph import BlankNode, NamedNode
 from epigraph.api.errors import Refused, UsageError
 from epigraph.kg.change import Change, Principal
 from epigraph.kg.node import Node
+from epigraph.kg.own import OwnOntology
 from epigraph.kg.schema import Schema
 from epigraph.kg.store import DATA, ONTOLOGY, Store
-from epigraph.kg.terms import Fact, Value, now, to_term
+from epigraph.kg.terms import NOT_XML, Fact, Value, now, to_term
 from epigraph.kg.vocabulary import EG, GATE, PROV
+from epigraph.reasoning.derived import GRAPHS, Derived
 from epigraph.reasoning.draft import Draft
-from epigraph.reasoning.gate import Gate, Objection, Summary
+from epigraph.reasoning.gate import Gate, Summary
 from epigraph.reasoning.hermit.client import Hermit, Undecided
+from epigraph.reasoning.objection import Objection, insist
+from epigraph.reasoning.own.gate import OwnGate
+from epigraph.reasoning.own.shapes import OwnShapes
 from epigraph.reasoning.profiles import load_profile
 from epigraph.reasoning.protections import breaches
 from epigraph.reasoning.rules import apply_rules
@@ -43,9 +48,19 @@ class Graph:
             )
         if self._state[GATE.schema] != schema.fingerprint:
             self._install_schema()
+        self._own_gate = OwnGate(OwnOntology.read(store), schema, hermit)
+        self.derived = Derived(store)
         self._summary: Summary = None
         if self._state[GATE.summarised]:
             self._summary = frozenset(store.facts(graph=GATE.summary))
+
+    @property
+    def own(self) -> OwnOntology:
+        return self._own_gate.own
+
+    @property
+    def own_shapes(self) -> OwnShapes:
+        return self._own_gate.shapes
 
     @property
     def revision(self) -> int:
@@ -69,37 +84,55 @@ class Graph:
 
     def commit(self, change: Change, profile: str = "default") -> None:
         """Store all of the change, or record why not and raise Refused."""
+        with self.gating(change.principal):
+            self._commit(change, profile)
+
+    def rehearse(self, change: Change) -> OwnOntology:
+        """Refuse the change as `commit` would, or give the user's ontology as it would leave it."""
+        with self.gating(change.principal):
+            return self._admit(change, "default")[2].own
+
+    @contextmanager
+    def gating(self, principal: Principal) -> Iterator[None]:
+        """An Objection or Undecided in here is recorded as a refusal, and raised as Refused."""
         with self.lock:
             try:
-                return self._commit(change, profile)
+                yield
+                return
             except Objection as objection:
                 reasons = objection.reasons
             except Undecided as error:
                 reasons = [f"HermiT could not decide, and undecided never passes. {error}"]
             if (more := len(reasons) - REASONS_SHOWN) > 0:
                 reasons = [*reasons[:REASONS_SHOWN], f"There are {more} more."]
-            refusal = Change(EG.Refusal, change.principal)
-            refusal.note({EG.reason: reasons})
+            refusal = Change(EG.Refusal, principal)
+            refusal.note({EG.reason: [NOT_XML.sub(" ", reason) for reason in reasons]})
             outcome = "The gate refused the change, and could not record the refusal either."
             with suppress(Objection, Undecided):
                 self._commit(refusal, "default")
                 outcome = f"The gate refused the change ({refusal.activity.value})."
             raise Refused("\n".join([outcome, *reasons]))
 
-    def _commit(self, change: Change, profile_name: str) -> None:
+    def _admit(self, change: Change, profile_name: str) -> tuple[Draft, Summary, OwnGate]:
         started = time.perf_counter()
         change.note({PROV.endedAtTime: now()})
         profile = load_profile(profile_name)
         draft = Draft(self.store, change)
         apply_rules(draft, profile.rules)
-        if reasons := list(breaches(draft, profile.protections, self.schema)):
-            raise Objection(reasons)
-        removed, added = list(draft.removed()), list(draft.added())
-        if any(isinstance(term, BlankNode) for fact in removed for term in fact):
-            raise Objection(["A fact about a blank node cannot be removed: it has no name."])
+        insist(breaches(draft, profile.protections, self.schema))
+        if any(isinstance(term, BlankNode) for fact in draft.removed() for term in fact):
+            raise Objection(["A record's fact about a blank node cannot be removed."])
+        own = self.own.after(self.store, draft.after, change.attached)
+        own_gate = self._own_gate.admit(draft, own, self._gate.affected)
         summary = self._gate.admit(draft, self._summary)
         self.gate_seconds += time.perf_counter() - started
+        return draft, summary, own_gate
 
+    def _commit(self, change: Change, profile: str) -> None:
+        draft, summary, own_gate = self._admit(change, profile)
+        removed, added = list(draft.removed()), list(draft.added())
+        erases = change.kind == EG.Erasure
+        touched = [] if erases else self.derived.note(draft, removed, self.revision + 1)
         old, new = self._summary or frozenset(), summary or frozenset()
         old_state, new_state = self._restate(
             {
@@ -110,9 +143,18 @@ class Graph:
         )
         self.store.write(
             {DATA: removed, GATE.summary: old - new, GATE.state: old_state},
-            {DATA: added, GATE.summary: new - old, GATE.state: new_state},
+            {
+                DATA: added,
+                GATE.summary: new - old,
+                GATE.state: new_state,
+                GATE.attached: change.attached,
+                GATE.touched: touched,
+            },
+            # What derives from facts quotes them. It is made again when it is next needed.
+            cleared=GRAPHS if erases else (),
         )
-        self._summary = summary
+        self._summary, self._own_gate = summary, own_gate
+        self.derived.follow(draft, erases)
         for listener in self.listeners:
             listener(draft)
 

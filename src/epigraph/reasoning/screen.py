@@ -4,12 +4,13 @@ A node that the screen doubts goes to pySHACL. Each test reads only the node's o
 classes of its values, which is what lets the gate look at just the neighbourhood of a change.
 """
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 
 from pyoxigraph import Literal, NamedNode
 
 from epigraph.kg.schema import Schema, by_subject
-from epigraph.kg.terms import Description, Subject, Term
+from epigraph.kg.terms import Description, Fact, Subject, Term
 from epigraph.kg.vocabulary import RDF, RDFS, SH, XSD
 from epigraph.reasoning.literals import is_regular
 
@@ -18,7 +19,16 @@ Describe = Callable[[Subject], Description]
 Test = Callable[[set[Term], Describe], bool]
 NodeTest = Callable[[Subject, Description, Describe], bool]
 
-_NOT_CONSTRAINTS = {RDF.type, RDFS.comment, SH.message, SH.targetClass, SH.targetSubjectsOf}
+_NOT_CONSTRAINTS = {
+    *(RDF.type, RDFS.comment, RDFS.label, SH.targetClass, SH.targetSubjectsOf),
+    *(SH.message, SH.name, SH.description, SH.order, SH.group, SH.severity, SH.deactivated),
+}
+# These too look no further than a node's own facts. A node that is subject to one is in doubt.
+_LEFT_TO_PYSHACL = {
+    *(SH.pattern, SH.flags, SH.nodeKind, SH.hasValue, SH.languageIn, SH.uniqueLang),
+    *(SH.minExclusive, SH.maxExclusive, SH.minInclusive, SH.maxInclusive),
+    *(SH.equals, SH.disjoint, SH.lessThan, SH.lessThanOrEquals),
+}
 _NO_VALUES: set[Term] = set()
 
 
@@ -27,14 +37,15 @@ class NotCompilable(Exception):
 
 
 class Screen:
-    def __init__(self, schema: Schema) -> None:
+    def __init__(self, schema: Schema, shapes: list[Fact]) -> None:
         self._schema = schema
-        self._shapes = by_subject(schema.shapes)
+        self._shapes = defaultdict(dict, by_subject(shapes))
         if any(SH.targetNode in s or SH.targetObjectsOf in s for s in self._shapes.values()):
             raise NotCompilable
+        self._compiling: list[Term] = []
         self._targeted = [
             (shape.get(SH.targetClass, set()), shape.get(SH.targetSubjectsOf, set()), tests)
-            for node, shape in self._shapes.items()
+            for node, shape in list(self._shapes.items())
             if SH.targetClass in shape or SH.targetSubjectsOf in shape
             for tests in [list(self._compile(node))]
         ]
@@ -53,9 +64,11 @@ class Screen:
         return all(test(node, facts, describe) for test in tests)
 
     def _compile(self, shape_node: Term) -> Iterator[NodeTest]:
-        assert not isinstance(shape_node, Literal)
+        if isinstance(shape_node, Literal) or shape_node in self._compiling:
+            raise NotCompilable
         shape = self._shapes[shape_node]
-        (path,) = shape.get(SH.path, {None})
+        path = next(iter(shape.get(SH.path, ())), None)
+        self._compiling.append(shape_node)
         for parameter, arguments in shape.items():
             if parameter == SH.path or parameter in _NOT_CONSTRAINTS:
                 continue
@@ -66,6 +79,7 @@ class Screen:
                     yield _any_of([list(self._compile(each)) for each in self._list(argument)])
                 else:
                     yield _along(path, self._constraint(parameter, argument))
+        self._compiling.pop()
 
     def _constraint(self, parameter: NamedNode, argument: Term) -> Test:
         if parameter == SH["class"]:
@@ -78,24 +92,31 @@ class Screen:
             return lambda values, _: values <= members
         if parameter == SH.datatype:
             return _each_literal(lambda v: v.datatype == argument and is_regular(v))
-        if not (isinstance(argument, Literal) and _is_number(argument)):
-            raise NotCompilable
-        bound = float(argument.value)
+        is_number = isinstance(argument, Literal) and _is_number(argument)
+        bound = float(argument.value) if is_number else 0
         bounded: dict[NamedNode, Test] = {
             SH.minCount: lambda values, _: len(values) >= bound,
             SH.maxCount: lambda values, _: len(values) <= bound,
             SH.minLength: _each_literal(lambda v: len(v.value) >= bound),
+            SH.maxLength: _each_literal(lambda v: len(v.value) <= bound),
             SH.minInclusive: _each_literal(lambda v: _is_number(v) and float(v.value) >= bound),
             SH.maxInclusive: _each_literal(lambda v: _is_number(v) and float(v.value) <= bound),
         }
-        if parameter not in bounded:
-            raise NotCompilable
-        return bounded[parameter]
+        if is_number and parameter in bounded:
+            return bounded[parameter]
+        if parameter in _LEFT_TO_PYSHACL:
+            return lambda *_: False
+        raise NotCompilable
 
     def _list(self, head: Term) -> Iterator[Term]:
-        while head != RDF.nil and not isinstance(head, Literal):
-            yield from self._shapes[head][RDF.first]
-            (head,) = self._shapes[head][RDF.rest]
+        seen = set()
+        while head != RDF.nil:
+            cell = {} if isinstance(head, Literal) or head in seen else self._shapes[head]
+            if len(cell.get(RDF.first, ())) != 1 or len(cell.get(RDF.rest, ())) != 1:
+                raise NotCompilable
+            seen.add(head)
+            yield from cell[RDF.first]
+            (head,) = cell[RDF.rest]
 
 
 def _is_number(literal: Literal) -> bool:

@@ -14,22 +14,30 @@ from epigraph.kg.vocabulary import RDF, RDFS, XSD
 
 
 def violations(
-    facts: Iterable[Fact], schema: Schema, among: Collection[Subject] | None = None
+    data: Iterable[Fact], shapes: Iterable[Fact], among: Collection[Subject] | None = None
 ) -> list[str]:
     """One sentence for each violation; with `among`, only for those focus nodes."""
-    hierarchy = (fact for fact in schema.facts if fact[1] in (RDF.type, RDFS.subClassOf))
-    data = _graph(chain(facts, hierarchy))
-    _, report, _ = pyshacl.validate(data, shacl_graph=_graph(schema.shapes), inplace=True)
+    _, report, _ = pyshacl.validate(_graph(data), shacl_graph=_graph(shapes), inplace=True)
+    if isinstance(report, Exception):
+        raise report
     assert isinstance(report, rdflib.Graph), report
     wanted = None if among is None else set(map(_term, among))
     return sorted(
         {
-            f"{focus} violates the shape {str(report.value(result, SH.sourceShape)).split('#')[-1]}"
-            f": {report.value(result, SH.resultMessage)}"
+            f"{focus} violates {_shape_of(report, result)}: "
+            f"{report.value(result, SH.resultMessage)}"
             for result in report.objects(None, SH.result)
-            if (focus := report.value(result, SH.focusNode)) and (wanted is None or focus in wanted)
+            if (focus := report.value(result, SH.focusNode)) is not None
+            and (wanted is None or focus in wanted)
         }
     )
+
+
+def _shape_of(report: rdflib.Graph, result: rdflib.term.Node) -> str:
+    shape, path = (report.value(result, key) for key in (SH.sourceShape, SH.resultPath))
+    if isinstance(shape, rdflib.URIRef):
+        return f"the shape {shape.split('#')[-1]}"
+    return f"the shape of {path}" if isinstance(path, rdflib.URIRef) else "the shape with no name"
 
 
 def _graph(facts: Iterable[Fact]) -> rdflib.Graph:

@@ -1,6 +1,7 @@
 """HTTP on loopback, behind tokens, until it is stopped or has been idle for a while."""
 
 import asyncio
+import base64
 import gc
 import json
 import logging
@@ -11,6 +12,7 @@ import sys
 import threading
 import time
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -30,6 +32,7 @@ from epigraph.retrieval.memory import Memory
 from epigraph.service.callers import Caller
 from epigraph.service.dispatch import Dispatcher
 from epigraph.service.jobs import Job
+from epigraph.service.sparql.protocol import call_in, response_to
 from epigraph.service.sparql.runner import drop_checkpoints
 
 LONGEST_WAIT = 60
@@ -63,11 +66,8 @@ class Server:
         gc.set_threshold(100_000, 20, 100)
         sys.setswitchinterval(0.0005)
         routes = {"/operations/{name}": self._operate, "/wait": self._wait, "/stop": self._stop}
-        app = Starlette(
-            routes=[
-                Route(path, self._guarded(end), methods=["POST"]) for path, end in routes.items()
-            ]
-        )
+        ours = (Route(path, self._guarded(end), methods=["POST"]) for path, end in routes.items())
+        app = Starlette(routes=[*ours, Route("/sparql", self._sparql, methods=["GET", "POST"])])
         threading.Thread(target=self._end_when_due, daemon=True).start()
         self._dispatcher.resume()
         config = uvicorn.Config(app, log_level="warning", lifespan="off", ws="none")
@@ -86,15 +86,10 @@ class Server:
         self, endpoint: Callable[[Request, str, Body], Awaitable[Any]]
     ) -> Callable[[Request], Awaitable[Response]]:
         async def guarded(request: Request) -> Response:
-            offered = request.headers.get("Authorization", "").removeprefix("Bearer ").encode()
-            roles = (
-                r for r, t in self._tokens.items() if secrets.compare_digest(t.encode(), offered)
-            )
-            if not (role := next(roles, None)):
+            if not (role := self._role(request)):
                 return PlainTextResponse(
                     "This needs a token from the workspace's service.json.", 401
                 )
-            self._last_call = time.monotonic()
             try:
                 answer = await endpoint(request, role, await request.json())
             except (EpigraphError, json.JSONDecodeError) as error:
@@ -104,6 +99,36 @@ class Server:
             return Response(json.dumps(answer), media_type="application/json")
 
         return guarded
+
+    def _role(self, request: Request) -> str | None:
+        """The token is a bearer token or, for clients that know nothing else, a password."""
+        scheme, _, credentials = request.headers.get("Authorization", "").partition(" ")
+        offered = credentials.encode()
+        if scheme.lower() == "basic":
+            with suppress(ValueError):
+                offered = base64.b64decode(offered).partition(b":")[2]
+        for role, token in self._tokens.items():
+            if secrets.compare_digest(token.encode(), offered):
+                self._last_call = time.monotonic()
+                return role
+        return None
+
+    async def _sparql(self, request: Request) -> Response:
+        if not (role := self._role(request)):
+            return PlainTextResponse(
+                "This needs the token that `epigraph endpoint` shows.",
+                401,
+                {"WWW-Authenticate": "Bearer"},
+            )
+        if self._stopping.is_set():
+            return PlainTextResponse("The service is stopping.", 503)
+        try:
+            name, arguments = await call_in(request)
+        except EpigraphError as error:
+            return PlainTextResponse(str(error), 400)
+        job = self._dispatcher.start(Caller.of(role, {}), name, arguments)
+        await asyncio.wrap_future(job.finished)
+        return response_to(job.state())
 
     async def _operate(self, request: Request, role: str, body: Body) -> Any:
         if self._stopping.is_set():

@@ -10,6 +10,7 @@ from epigraph.api.declaration import operation
 
 Scope = Literal["project", "global"]
 Outcome = Literal["keep", "both", "supersede", "dismiss"]
+AnswerFormat = Literal["json", "xml", "csv", "tsv", "turtle", "ntriples"]
 SideName = Literal["a", "b"]
 
 Limit = Annotated[int | None, "only this many"]
@@ -93,14 +94,20 @@ class MemoryOperations:
     @operation(action="remember")
     def remember(
         self,
-        text: Annotated[str, "one claim, in words that stand alone"],
+        text: Annotated[str, "one claim, in words that stand alone"] = "",
         *,
+        triples: Annotated[
+            str | None, "the claim in Turtle, in the terms of the workspace's ontology"
+        ] = None,
         scope: Annotated[
             Scope | None, "where it applies; by default the current git project, else everywhere"
         ] = None,
         said: Annotated[str | None, "when it was said, as an ISO 8601 date, if not now"] = None,
     ) -> results.RememberResult:
-        """Store a claim, and say what it conflicts with or repeats."""
+        """Store a claim, and say what it conflicts with or repeats.
+
+        Its triples are checked by the reasoner, and a clash is a contradiction.
+        """
 
     @operation(action="memos")
     def memos(self, *, top_k: Limit = None) -> results.MemosResult:
@@ -108,7 +115,11 @@ class MemoryOperations:
 
     @operation(action="correct")
     def correct(
-        self, node_id: Annotated[str, "the id of a memo"], text: Annotated[str, "its new words"]
+        self,
+        node_id: Annotated[str, "the id of a memo"],
+        text: Annotated[str, "its new words"],
+        *,
+        triples: Annotated[str | None, "its new triples, in Turtle"] = None,
     ) -> results.RememberResult:
         """Replace a remembered claim. An agent can correct only its own."""
 
@@ -140,9 +151,15 @@ class MemoryOperations:
 
     @operation(action="sparql")
     def sparql(
-        self, query: Annotated[str, "a query; eg:, prov:, skos: and the W3C prefixes are known"]
+        self,
+        query: Annotated[str, "a query; eg:, prov:, skos: and the W3C prefixes are known"],
+        *,
+        asserted: Annotated[bool, "leave out what is inferred"] = False,
+        format: Annotated[AnswerFormat | None, "give the answer as text in this format"] = None,
+        default_graph: Annotated[list[str] | None, "read only this graph, as FROM does"] = None,
+        named_graph: Annotated[list[str] | None, "a graph to read, as with FROM NAMED"] = None,
     ) -> results.SparqlResult:
-        """Run a read-only SPARQL query on the graph and the ontology."""
+        """Run a read-only SPARQL query on the graph, the ontology and what is inferred."""
 
     @operation(action="query")
     def query(
@@ -155,9 +172,16 @@ class MemoryOperations:
 
     @operation(action=None)
     def export(
-        self, file: Annotated[Path, "ends in .ttl, .nt, .rdf, .owl or .jsonld"]
+        self,
+        file: Annotated[
+            Path, "ends in .ttl, .nt, .rdf, .owl, .jsonld, .owx or .ofn; else a folder"
+        ],
+        *,
+        part: Annotated[
+            str | None, "`ontology` for your own axioms alone, a kind such as claims, or a thread"
+        ] = None,
     ) -> results.ExportResult:
-        """Write the ontology and the graph to one file."""
+        """Write the ontology and the graph to one file, or to a folder with a catalog."""
 
     @operation(action="check")
     def check(self) -> results.CheckResult:

@@ -23,7 +23,7 @@ def pair_key(sides: Sequence[Node]) -> str:
 
 
 def _words_key(claim: Node) -> str:
-    return digest(claim[EG.text], claim[EG.project])[:32]
+    return digest(claim[EG.triple] or claim[EG.text], claim[EG.project])[:32]
 
 
 def settle_as_before(
@@ -59,6 +59,11 @@ def resolve(
     if (winner is None) == (outcome in ("keep", "supersede")):
         needs = "needs a winner, a or b" if winner is None else "takes no winner"
         raise UsageError(f"The outcome {outcome} {needs}. `contradictions` shows the sides.")
+    if winner and sides[winner == "a"].is_a(EG.OntologyClaim):
+        raise UsageError(
+            "A fact cannot win against the ontology. Change the axiom: `onto changes` lists what "
+            "you can revert."
+        )
     iri = change.create(
         mint("resolution"),
         EG.Resolution,

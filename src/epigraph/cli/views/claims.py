@@ -14,6 +14,11 @@ from epigraph.cli.views.printing import (
 )
 
 
+def _place(side: results.Hit) -> str:
+    """Only what the ontology says has neither a file nor a time of its own."""
+    return place_of(side) if side["source"] or side["time_origin"] else "your ontology"
+
+
 def show_finding(finding: results.Finding, number: str = "") -> None:
     kind = "An update. " if finding["verdict"] == "update" else ""
     say(f"{number}{kind}{finding['reason']} ({finding['score']:.2f})", "bold")
@@ -22,7 +27,7 @@ def show_finding(finding: results.Finding, number: str = "") -> None:
         if finding["spans"][name] != side["text"]:
             words.highlight_words([finding["spans"][name]], "bold red")
         indented(words)
-        say(f"      {place_of(side)}", "cyan")
+        say(f"      {_place(side)}", "cyan")
         if side["also_in"]:
             say(f"      also in {', '.join(map(short_path, side['also_in']))}", "dim")
     if decided := finding["resolution"]:
@@ -66,7 +71,7 @@ def show_remember(result: results.RememberResult) -> None:
     say(f"Remembered, to apply {scope}: {result['id']}")
     for label, hits in (("Conflicts with", result["conflicts"]), ("Repeats", result["repeats"])):
         for hit in hits:
-            say(f"{label} {place_of(hit)}", "yellow")
+            say(f"{label} {_place(hit)}", "yellow")
             quote(f"“{hit['text']}”")
             show_marks(hit)
 

@@ -5,8 +5,8 @@ from epigraph.cli.views.printing import View, print_table, quote, say, short_pat
 
 
 def show_sparql(result: results.SparqlResult) -> None:
-    if "turtle" in result:
-        print(result["turtle"], end="")
+    if "turtle" in result or "text" in result:
+        print(result.get("turtle", result.get("text")), end="")
     elif "boolean" in result:
         say("yes" if result["boolean"] else "no")
     else:

@@ -5,6 +5,7 @@ from pydantic import BaseModel
 from epigraph.api.errors import UsageError
 from epigraph.api.operations.memory import Outcome, SideName
 from epigraph.api.results import ContradictionsResult, Finding, MuteResult, PairVerdict
+from epigraph.axioms.facts.checking import check_facts
 from epigraph.claims.conflicts import coverage, listing, muting, resolving
 from epigraph.claims.conflicts.critic import judge_sentences
 from epigraph.claims.memos import storable
@@ -26,6 +27,7 @@ class SentencePair(BaseModel):
 
 def contradictions(call: Call, top_k: int | None, resolved: bool) -> ContradictionsResult:
     check_top_k(top_k)
+    check_facts(call.memory.graph, call.principal)
     store, reader = call.memory.store, Reader(call.memory.store)
     wanted = listing.resolved_contradictions if resolved else listing.open_contradictions
     found = wanted(reader, scope_of(call.caller.project))
@@ -52,20 +54,25 @@ def resolve(
     with call.memory.graph.changing(EG.Resolving, call.principal) as change:
         contradiction, why = _contradiction(call, node_id), storable(reason or "") or None
         resolving.resolve(Reader(call.memory.store), change, contradiction, outcome, winner, why)
-    return listing.finding_of(Reader(call.memory.store), call.memory.store.node(contradiction.iri))
+    return _as_it_stands(call, contradiction)
 
 
 def reopen(call: Call, node_id: str) -> Finding:
     with call.memory.graph.changing(EG.Resolving, call.principal) as change:
         contradiction = _contradiction(call, node_id)
         resolving.undo(Reader(call.memory.store), change, contradiction)
-    return listing.finding_of(Reader(call.memory.store), call.memory.store.node(contradiction.iri))
+    return _as_it_stands(call, contradiction)
 
 
 def mute(call: Call, folder: Path, undo: bool) -> MuteResult:
     with call.memory.graph.changing(EG.Resolving, call.principal) as change:
         (muting.unmute if undo else muting.mute)(call.memory.store, change, folder)
     return {"muted": muting.muted_folders(call.memory.store)}
+
+
+def _as_it_stands(call: Call, contradiction: Node) -> Finding:
+    check_facts(call.memory.graph, call.principal)  # A fact that has won may clash with a third.
+    return listing.finding_of(Reader(call.memory.store), call.memory.store.node(contradiction.iri))
 
 
 def _contradiction(call: Call, node_id: str) -> Node:

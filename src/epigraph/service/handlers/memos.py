@@ -1,6 +1,9 @@
+from dataclasses import replace
+
 from epigraph.api.errors import UsageError
 from epigraph.api.operations.memory import Scope
 from epigraph.api.results import MemosResult, RememberResult
+from epigraph.axioms.facts.remembering import Told
 from epigraph.claims.memos import Memo
 from epigraph.claims.memos import remember as store_memo
 from epigraph.kg.history import active
@@ -14,15 +17,17 @@ from epigraph.service.inputs import check_top_k, iri_in, time_in
 __all__ = ["correct", "memos", "remember"]
 
 
-def remember(call: Call, text: str, scope: Scope | None, said: str | None) -> RememberResult:
+def remember(
+    call: Call, text: str, triples: str | None, scope: Scope | None, said: str | None
+) -> RememberResult:
     here = call.caller.project
     if scope == "project" and here is None:
         raise UsageError(f"{call.caller.cwd} is in no git repository. Use the scope `global`.")
     project, time = None if scope == "global" else here, time_in(said) if said else None
-    return store_memo(call.memory, call.principal, Memo(text, project, here, time))
+    return _store(call, Memo(text, project, here, time), triples)
 
 
-def correct(call: Call, node_id: str, text: str) -> RememberResult:
+def correct(call: Call, node_id: str, text: str, triples: str | None) -> RememberResult:
     store = call.memory.store
     with call.memory.pipeline.held():
         old = store.node(iri_in(node_id))
@@ -31,7 +36,14 @@ def correct(call: Call, node_id: str, text: str) -> RememberResult:
         check_owner(store, call.principal, old.iri)
         project = store.value(old[EG.project], RDFS.label) if old[EG.project] else None
         memo = Memo(text, project, call.caller.project, corrects=old.iri)
-        return store_memo(call.memory, call.principal, memo)
+        return _store(call, memo, triples)
+
+
+def _store(call: Call, memo: Memo, triples: str | None) -> RememberResult:
+    if triples:
+        told = Told(call.memory.graph, triples)
+        memo = replace(memo, text=memo.text or told.text, facts=told.add_to)
+    return store_memo(call.memory, call.principal, memo)
 
 
 def memos(call: Call, top_k: int | None) -> MemosResult:

@@ -1,6 +1,9 @@
 """The files in queries/, as users run them."""
 
 import re
+from collections.abc import Mapping
+
+from pyoxigraph import NamedNode
 
 from epigraph.api.errors import UsageError
 from epigraph.api.results import SparqlResult
@@ -25,16 +28,24 @@ def catalogue() -> SparqlResult:
     return {"head": {"vars": ["name", "answers", "parameters"]}, "results": {"bindings": bindings}}
 
 
-def bindings_for(name: str, query: str, given: list[str]) -> dict[str, Term]:
+def bindings_for(
+    name: str, query: str, given: list[str], prefixes: Mapping[str, str]
+) -> dict[str, Term]:
     described = _header(query, "parameters")
     values = {key.lstrip("?"): value for key, _, value in (each.partition("=") for each in given)}
     if values.keys() != set(re.findall(r"\?(\w+)", described)):
         needs = f"--param NAME=VALUE for each of: {described}" if described else "no parameters."
         raise UsageError(f"The query {name} takes {needs}")
     return {
-        key: to_term(time_in(value)) if value[:4].isdigit() else iri_in(value)
+        key: to_term(time_in(value)) if value[:4].isdigit() else term_in(value, prefixes)
         for key, value in values.items()
     }
+
+
+def term_in(text: str, prefixes: Mapping[str, str]) -> NamedNode:
+    """An IRI, which may be written with one of the user's prefixes."""
+    prefix, colon, local = text.partition(":")
+    return iri_in(prefixes[prefix] + local if colon and prefix in prefixes else text)
 
 
 def _header(query: str, key: str) -> str:

@@ -1,30 +1,67 @@
-"""Runs a query against a checkpoint of the store, and gives up on it after a time."""
+"""Runs a user's SPARQL against a checkpoint of the store, and gives up on it after a time."""
 
 import json
 import shutil
 import subprocess
 import sys
 import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import asdict
 from pathlib import Path
+from typing import Any
+
+from pyoxigraph import NamedNode
 
 from epigraph.api.errors import EpigraphError, UsageError
 from epigraph.api.results import SparqlResult
-from epigraph.kg.terms import Term
+from epigraph.axioms.inference.upkeep import current
+from epigraph.kg.change import project_iri
+from epigraph.kg.statements import Statement
 from epigraph.retrieval.memory import Memory
+from epigraph.service.callers import Call
+from epigraph.service.sparql.querying import Question
 
 _CHECKPOINTS = "checkpoints"
 
 
-def run_query(memory: Memory, query: str, bindings: dict[str, Term]) -> SparqlResult:
+def scope_for(call: Call) -> NamedNode | None:
+    return project_iri(here) if (here := call.caller.project) else None
+
+
+def run_query(call: Call, question: Question) -> SparqlResult:
+    memory = call.memory
+    memory.search_log.flush()
+    with _checkpoint_folder(memory) as checkpoint:
+        with current(memory.graph, call.principal, scope_for(call), question.inferred):
+            memory.store.checkpoint(checkpoint)
+        return _run(memory, checkpoint, {"question": asdict(question)})
+
+
+def run_update(memory: Memory, update: str) -> tuple[set[Statement], set[Statement]]:
+    """The statements that it would add and remove. It changes nothing itself."""
+    with _checkpoint_folder(memory) as checkpoint:
+        memory.store.checkpoint(checkpoint)
+        done = _run(memory, checkpoint, {"update": update, "own": [*memory.graph.own.statements]})
+    return set(done["adds"]), set(done["removes"])
+
+
+@contextmanager
+def _checkpoint_folder(memory: Memory) -> Iterator[Path]:
     checkpoint = memory.folder / _CHECKPOINTS / uuid.uuid4().hex
     checkpoint.parent.mkdir(exist_ok=True)
-    seconds = memory.settings.sparql_seconds
-    request = {"query": query, "bindings": {name: str(term) for name, term in bindings.items()}}
     try:
-        memory.store.checkpoint(checkpoint)
+        yield checkpoint
+    finally:
+        shutil.rmtree(checkpoint, ignore_errors=True)
+
+
+def _run(memory: Memory, checkpoint: Path, request: dict[str, Any]) -> dict[str, Any]:
+    seconds = memory.settings.sparql_seconds
+    try:
         done = subprocess.run(
             [sys.executable, "-P", "-m", f"{__package__}.worker", str(checkpoint)],
-            input=json.dumps(request).encode(),
+            input=json.dumps({**request, "prefixes": memory.graph.own.prefixes}).encode(),
             capture_output=True,
             timeout=seconds,
             check=False,
@@ -34,11 +71,9 @@ def run_query(memory: Memory, query: str, bindings: dict[str, Term]) -> SparqlRe
             f"The query was stopped at its time limit of {seconds:g} s. Narrow it, or raise "
             "`sparql_seconds` in settings.toml."
         ) from None
-    finally:
-        shutil.rmtree(checkpoint, ignore_errors=True)
     if done.returncode:
         raise UsageError("The query is too large or too deeply nested to run. Simplify it.")
-    result: SparqlResult = json.loads(done.stdout)
+    result: dict[str, Any] = json.loads(done.stdout)
     if "refusal" in result:
         raise UsageError(result["refusal"])
     return result

@@ -51,6 +51,11 @@ def described_by(front_matter: FrontMatter) -> Document:
     )
 
 
+def describes_the_note(found: Property) -> bool:
+    """Whether it is about the file, as its title and date are, and not about its subject."""
+    return _key_of(found) in _NOT_TEXT_KEYS
+
+
 def _key_of(found: Property) -> str:
     return _KEY_PUNCTUATION.sub("", found.key).lower()
 
@@ -84,7 +89,7 @@ def _time_of(by_key: dict[str, Property], problems: list[str]) -> datetime | Non
 
 
 def _is_text(found: Property) -> bool:
-    if _key_of(found) in _NOT_TEXT_KEYS:
+    if describes_the_note(found):
         return False
     value = found.written.partition(":")[2].strip(" \n\"'[]~").lower() if found.key else "broken"
     return value not in {"", "null", "none", *_FLAGS}

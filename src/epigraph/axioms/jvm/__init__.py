@@ -1,0 +1,1 @@
+"""The part that runs beside the JVM, through `Hermit.ask`."""

@@ -1,0 +1,61 @@
+"""What HermiT infers, as pairs of IRIs, and why."""
+
+from typing import Any
+
+from epigraph.axioms.jvm.assertions import assertions_of
+from epigraph.kg.terms import digest
+from epigraph.reasoning.hermit.explaining import justify
+from epigraph.reasoning.hermit.owlapi import iri_of, java_set, ontology_of
+from epigraph.reasoning.hermit.reasoner import hermit_on
+from epigraph.reasoning.own.jvm.reach import Reach
+from epigraph.reasoning.own.jvm.session import Session
+
+Pairs = list[tuple[str, str]]
+
+
+def hierarchy(session: Session) -> tuple[Pairs, str]:
+    """Each class with each other class that holds it; and a hash of what bears on the records."""
+    with hermit_on(session.ontology) as reasoner:
+        pairs = [
+            (iri_of(each), iri_of(general))
+            for each in session.ontology.getClassesInSignature()
+            if not each.isBuiltIn()
+            for general in (
+                *reasoner.getSuperClasses(each, False).getFlattened(),
+                *reasoner.getEquivalentClasses(each).getEntitiesMinus(each),
+            )
+            if not general.isBuiltIn()
+        ]
+    return pairs, digest(*sorted(map(str, Reach(session).bridges)))
+
+
+def own_types(session: Session, triples: list[str]) -> Pairs:
+    facts = assertions_of(triples)
+    axioms = session.module_for(facts)
+    axioms.addAll(facts)
+    return _types(axioms)
+
+
+def record_types(session: Session, ntriples: str) -> Pairs:
+    axioms = java_set(session.shipped.getLogicalAxioms())
+    axioms.addAll(list(Reach(session).bridges))
+    axioms.addAll(session.parse(ntriples))
+    return _types(axioms)
+
+
+def _types(axioms: Any) -> Pairs:
+    ontology = ontology_of(axioms)
+    with hermit_on(ontology) as reasoner:
+        return [
+            (iri_of(each), iri_of(kind))
+            for each in ontology.getIndividualsInSignature()
+            for kind in reasoner.getTypes(each, False).getFlattened()
+            if not kind.isBuiltIn()
+        ]
+
+
+def why(session: Session, triple: str, premises: str) -> list[str] | None:
+    """A justification, or None if the triple does not follow."""
+    with session.supposing(session.parse(premises)) as ontology:
+        conclusions = [axiom for axiom in session.parse(triple) if axiom.isLogicalAxiom()]
+        return justify(ontology, conclusions[0]) if conclusions else None

@@ -1,0 +1,130 @@
+"""Turtle and ontology files, as a proposed edit."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import cast
+
+import pyoxigraph
+from pyoxigraph import Literal, NamedNode, RdfFormat, Triple
+
+from epigraph.api.errors import UsageError
+from epigraph.kg.own import OwnOntology
+from epigraph.kg.statements import Statement, facts_in_text, is_shape, line_of, statements_of
+from epigraph.kg.terms import Fact, Term
+from epigraph.kg.vocabulary import OURS, OWL, PREFIXES, RDF, RDFS, RESERVED, SH
+from epigraph.ontologies.closure import Closure
+from epigraph.reasoning.graph import Graph
+
+MAX_CHARACTERS = 50_000_000
+_KINDS = (OWL.Class, OWL.ObjectProperty, OWL.DatatypeProperty, OWL.AnnotationProperty)
+_BETWEEN_CLASSES = {RDFS.subClassOf, OWL.equivalentClass, OWL.disjointWith}
+_ANNOTATING = ("http://purl.org/dc/", "http://www.w3.org/2004/02/skos/core#")
+
+
+@dataclass(frozen=True)
+class Proposal:
+    """`origin` names the ontology that it imports; `notes` are for whoever proposed it."""
+
+    summary: str
+    adds: set[Statement] = field(default_factory=set)
+    removes: set[Statement] = field(default_factory=set)
+    prefixes: Mapping[str, str] = field(default_factory=dict)
+    origin: str | None = None
+    notes: list[str] = field(default_factory=list)
+
+
+def read_turtle(text: str, own: OwnOntology) -> tuple[list[Fact], dict[str, str]]:
+    """Its triples, and the prefixes that it adds to the known ones. The last dot may be missing."""
+    if len(text) > MAX_CHARACTERS:
+        raise UsageError(f"The Turtle has over {MAX_CHARACTERS:,} characters. Use `onto import`.")
+    # On one line, so that an error's line number is the user's.
+    known = {"sh": SH.base, **own.prefixes}
+    preamble = "".join(f"@prefix {name}: <{base}> . " for name, base in known.items())
+    closed = text if text.rstrip().endswith(".") else f"{text}\n."
+    faults = []
+    for attempt in dict.fromkeys([text, closed]):
+        try:
+            parser = pyoxigraph.parse(preamble + attempt, RdfFormat.TURTLE)
+            facts = [cast(Fact, (q.subject, q.predicate, q.object)) for q in parser]
+            break
+        except (SyntaxError, UnicodeError) as error:
+            faults.append(error)
+    else:
+        place = f" on line {line}" if (line := getattr(faults[0], "lineno", None)) else ""
+        fault = getattr(faults[0], "msg", str(faults[0])).split(": ", 1)[-1][:300].rstrip(".")
+        raise UsageError(f"That is not valid Turtle{place}: {fault}. Mend it.")
+    if not facts or any(isinstance(term, Triple) for fact in facts for term in fact):
+        raise UsageError("The Turtle must hold at least one triple, and no triple terms.")
+    return facts, {k: v for k, v in parser.prefixes.items() if known.get(k) != v}
+
+
+def assertion(graph: Graph, turtle: str, remove: bool) -> Proposal:
+    facts, prefixes = read_turtle(turtle, graph.own)
+    statements = statements_of(facts)
+    if remove:
+        return Proposal("Removed with Turtle", removes=statements)
+    return declaring(graph, Proposal("Asserted in Turtle", statements, prefixes=prefixes))
+
+
+def declaring(graph: Graph, proposal: Proposal) -> Proposal:
+    """Declare what it uses undeclared: OWL would read such a property as a mere annotation."""
+    facts = facts_in_text("".join(s for s in sorted(proposal.adds) if not is_shape(s)))
+    new: dict[NamedNode, tuple[Term, bool]] = {}
+    for term, kind in uses_in(facts):
+        lines = [line_of((term, RDF.type, each)) for each in _KINDS]
+        if not any(line in graph.own.axioms or line in proposal.adds for line in lines):
+            ours = graph.schema.types_of(term).intersection(_KINDS)
+            new.setdefault(term, (min(ours, key=str) if ours else kind, bool(ours)))
+    proposal.adds.update(line_of((term, RDF.type, kind)) for term, (kind, _) in new.items())
+    if unknown := [term.value for term, (_, ours) in new.items() if not ours]:
+        proposal.notes.append(f"Declared, since nothing had: {', '.join(unknown[:20])}")
+    return proposal
+
+
+def uses_in(facts: Iterable[Fact]) -> Iterator[tuple[NamedNode, Term]]:
+    """Each of the user's classes and properties whose kind shows in how a triple uses it."""
+    for subject, predicate, value in facts:
+        kind = OWL.DatatypeProperty if isinstance(value, Literal) else OWL.ObjectProperty
+        is_note = isinstance(value, Literal) and predicate.value.startswith(_ANNOTATING)
+        uses: list[tuple[Term, Term]] = [(predicate, OWL.AnnotationProperty if is_note else kind)]
+        if predicate in _BETWEEN_CLASSES:
+            uses += [(subject, OWL.Class), (value, OWL.Class)]
+        elif predicate == RDF.type:
+            uses.append((value, OWL.Class))
+        for term, used_as in uses:
+            if isinstance(term, NamedNode) and not term.value.startswith((OURS, *RESERVED)):
+                yield term, used_as
+
+
+def statements_in(closure: Closure) -> set[Statement]:
+    """All but the ontologies' headers, which describe files and not the world."""
+    if closure.missing:
+        reasons = "; ".join(f"{name}: {why}" for name, why in closure.missing.items())
+        raise UsageError(f"An import is missing, so nothing was changed. {reasons}.")
+    headers = {s for s, p, o in closure.facts if o == OWL.Ontology and p == RDF.type}
+    return statements_of(f for f in closure.facts if f[0] not in headers and f[1] != OWL.imports)
+
+
+def imported(path: Path, closures: list[Closure]) -> Proposal:
+    """The first closure is the ontology, and any other holds shapes."""
+    main = closures[0].documents[0]
+    named = [name for name in main.names if not name.startswith("file:")]
+    documents = [document for closure in closures for document in closure.documents]
+    return Proposal(
+        f"Imported {path}",
+        set().union(*map(statements_in, closures)),
+        prefixes={k: v for each in reversed(documents) for k, v in _prefixes(each.place).items()},
+        origin=named[0] if named else str(path),
+    )
+
+
+def _prefixes(place: Path | str) -> dict[str, str]:
+    """Those declared at the top of a Turtle or RDF/XML file."""
+    for syntax in (RdfFormat.TURTLE, RdfFormat.RDF_XML) if isinstance(place, Path) else ():
+        with suppress(SyntaxError):
+            parser = pyoxigraph.parse(path=place, format=syntax, base_iri=Path(place).as_uri())
+            next(parser, None)
+            return {name: base for name, base in parser.prefixes.items() if name not in PREFIXES}
+    return {}

@@ -1,0 +1,1 @@
+"""The gate for the user's own ontology and shapes."""

@@ -1,0 +1,30 @@
+"""Asks about one state of the user's ontology, which the JVM keeps loaded between questions."""
+
+from typing import Any
+
+from epigraph.kg.own import OwnOntology
+from epigraph.kg.schema import Schema
+from epigraph.reasoning.hermit.client import Hermit, document_of
+
+_HELD = f"{__package__}.jvm.held"
+
+
+class NotHeld:
+    """The answer of a JVM that has not been given that state."""
+
+
+def ask_about(own: OwnOntology, schema: Schema, hermit: Hermit, question: str, *given: Any) -> Any:
+    """Call `module:function` with the `Session` of that state, and then the arguments."""
+    key = key_of(own, schema)
+    answer = hermit.ask(f"{_HELD}:answer", key, None, question, given)
+    if answer is NotHeld:
+        return hermit.ask(f"{_HELD}:answer", key, documents_of(own, schema), question, given)
+    return answer
+
+
+def key_of(own: OwnOntology, schema: Schema) -> str:
+    return f"{schema.fingerprint} {own.version}"
+
+
+def documents_of(own: OwnOntology, schema: Schema) -> tuple[bytes, bytes]:
+    return document_of(schema.facts), "".join(sorted(own.axioms)).encode()
