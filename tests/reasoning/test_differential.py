@@ -15,8 +15,8 @@ from epigraph.kg.terms import now
 from epigraph.kg.vocabulary import EG, OWL, PROV, RDF, RDFS, XSD
 from epigraph.reasoning.draft import Draft
 from epigraph.reasoning.gate import Gate
-from epigraph.reasoning.objection import Objection
 from epigraph.reasoning.hermit.client import Undecided
+from epigraph.reasoning.objection import Objection
 from epigraph.reasoning.profiles import load_profile
 from epigraph.reasoning.rules import apply_rules
 

@@ -10,7 +10,7 @@ from epigraph.api.errors import UsageError
 from epigraph.api.results import NodeResult
 from epigraph.kg.node import Node
 from epigraph.kg.schema import by_subject, facts_of
-from epigraph.kg.store import ASSERTED, DATA, Store
+from epigraph.kg.store import ASSERTED, DATA, GraphName, Store
 from epigraph.kg.vocabulary import EG, PROV, shorten
 
 VALUES_SHOWN = 50
@@ -18,7 +18,7 @@ _ORIGINS = (EG.source, PROV.wasGeneratedBy, PROV.wasInvalidatedBy, PROV.wasAssoc
 
 
 def describe(store: Store, iri: NamedNode) -> NodeResult:
-    graphs = [DATA] if store.describe(iri) else [DATA, *ASSERTED]
+    graphs: list[GraphName] = [DATA] if store.describe(iri) else [DATA, *ASSERTED]
     said = (fact for graph in graphs for fact in facts_of(iri, store.describe(iri, graph)))
     node = Node(iri, by_subject(said).get(iri, {}))
     if not node.facts:

@@ -114,7 +114,9 @@ class OwnOntology:
         classes = (
             shape
             for shape in sorted(named, key=str)
-            if any(line_of((shape, RDF.type, k)) in self.statements for k in (OWL.Class, RDFS.Class))
+            if any(
+                line_of((shape, RDF.type, k)) in self.statements for k in (OWL.Class, RDFS.Class)
+            )
         )
         return facts + [(shape, RDF.type, RDFS.Class) for shape in classes]
 

@@ -4,18 +4,13 @@ The verdict is that of pySHACL and HermiT on the whole graph. While the graph ho
 assertions the cost follows the change; outside that condition the gate checks everything.
 """
 
-from collections.abc import Collection, Iterable
-from contextlib import suppress
+from collections.abc import Iterable
 from itertools import chain
-
-from pyoxigraph import Literal
 
 from epigraph.kg.schema import Schema, by_subject, facts_of
 from epigraph.kg.terms import Description, Fact, Subject
-from epigraph.kg.vocabulary import RDF
 from epigraph.reasoning.draft import Draft
 from epigraph.reasoning.hermit.client import Hermit, Undecided
-from epigraph.reasoning.screen import NotCompilable, Screen
 from epigraph.reasoning.objection import Objection, insist
 from epigraph.reasoning.shape_check import ShapeCheck
 from epigraph.reasoning.summary import Summariser

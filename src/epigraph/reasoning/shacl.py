@@ -1,16 +1,14 @@
 """pySHACL, which alone may say that a shape is violated."""
 
 from collections.abc import Collection, Iterable
-from itertools import chain
 
 import pyshacl
 import rdflib
 from pyoxigraph import BlankNode, NamedNode
 from rdflib.namespace import SH
 
-from epigraph.kg.schema import Schema
 from epigraph.kg.terms import Fact, Subject, Term
-from epigraph.kg.vocabulary import RDF, RDFS, XSD
+from epigraph.kg.vocabulary import XSD
 
 
 def violations(

@@ -108,4 +108,4 @@ class AxiomOperations:
     def endpoint(
         self, *, agent: Annotated[bool, "give the token with an agent's rights"] = False
     ) -> EndpointResult:
-        """Show the address and the token of the SPARQL endpoint. They last until the service ends."""
+        """Show the SPARQL endpoint's address and token, which last until the service ends."""

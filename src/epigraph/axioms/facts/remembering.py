@@ -82,5 +82,5 @@ def _checked(fact: Fact, vocabulary: Vocabulary) -> Fact:
         )
     if isinstance(value, Literal) and (text := storable(value.value)) != value.value:
         kept = {"language": value.language} if value.language else {"datatype": value.datatype}
-        return subject, predicate, Literal(text, **kept)  # type: ignore[arg-type]
+        return subject, predicate, Literal(text, **kept)
     return fact

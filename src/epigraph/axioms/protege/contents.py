@@ -102,9 +102,9 @@ def extras_for(own: OwnOntology, facts: Iterable[Statement]) -> Iterator[Fact]:
             named.add(subject)
         elif vocabulary.is_a(predicate, OWL.ObjectProperty, OWL.DatatypeProperty):
             named.update((subject, value))
-    for term in named - {subject for subject, predicate, _ in every if predicate == RDFS.label}:
-        if isinstance(term, NamedNode) and not term.value.startswith((OURS, *RESERVED)):
-            yield term, RDFS.label, Literal(plain_name(term))
+    for each in named - {subject for subject, predicate, _ in every if predicate == RDFS.label}:
+        if isinstance(each, NamedNode) and not each.value.startswith((OURS, *RESERVED)):
+            yield each, RDFS.label, Literal(plain_name(each))
 
 
 def _is_language(term: object) -> bool:

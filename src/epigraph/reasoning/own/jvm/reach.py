@@ -13,7 +13,13 @@ from typing import Any
 from epigraph.reasoning.hermit.owlapi import factory, owl
 from epigraph.reasoning.hermit.reasoner import hermit_on
 from epigraph.reasoning.own.jvm.session import Session
-from epigraph.reasoning.own.jvm.substitution import IDENTITY, Inexpressible, Substitution, all_of, any_of
+from epigraph.reasoning.own.jvm.substitution import (
+    IDENTITY,
+    Inexpressible,
+    Substitution,
+    all_of,
+    any_of,
+)
 
 _ROUNDS = 50
 # The methods that split an axiom into inclusions between classes or between properties.
@@ -76,7 +82,9 @@ class Reach:
                 case "SubClassOf":
                     yield from self._below(self._read(part.getSubClass()), part.getSuperClass())
                 case "SubObjectPropertyOf" | "SubDataPropertyOf":
-                    yield from self._above(self._properties(part.getSubProperty()), part.getSuperProperty())
+                    yield from self._above(
+                        self._properties(part.getSubProperty()), part.getSuperProperty()
+                    )
                 case "SubPropertyChainOf":
                     links = list(map(self._properties, part.getPropertyChain()))
                     if all(each == {IDENTITY} for each in links):
