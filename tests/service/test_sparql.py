@@ -73,7 +73,7 @@ def test_every_named_query_is_described_and_runs(workspace, vault):
     workspace.shift(write(vault, {"a.md": "The pump is loud."}))
     (source,) = values(workspace.query("sources"), "source")
     given = {"kind": "eg:Claim", "stage": "eg:Critique", "activity": "urn:x:y", "source": source}
-    given |= {"until": "2030-01-01", "at": "2030-01-01"}
+    given |= {"until": "2030-01-01", "at": "2030-01-01", "record": source}
     listed = workspace.query()
 
     assert values(listed, "name") == query_names() and all(values(listed, "answers"))

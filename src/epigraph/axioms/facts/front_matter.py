@@ -1,5 +1,6 @@
 """The facts in a note's front matter: its type, and each property that the ontology has."""
 
+import logging
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -25,6 +26,8 @@ _FORMS = {
     XSD.boolean: re.compile("true|false"),
     XSD.date: re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}"),
 }
+# rdflib logs a traceback for each value that does not fit its datatype.
+logging.getLogger("rdflib.term").setLevel(logging.ERROR)
 _FLAGS = {"yes": "true", "no": "false", "true": "true", "false": "false"}
 
 

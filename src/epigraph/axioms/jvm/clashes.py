@@ -92,7 +92,7 @@ def clashes(session: Session, triples: list[str]) -> list[tuple[list[int], list[
         while trial.clash(kept):
             numbers = minimal_subset(kept, trial.clash)
             found.append((numbers, trial.axioms_against(numbers)))
-            kept.remove(numbers[-1])
+            kept = [number for number in kept if number != numbers[-1]]
         return kept
 
     consistent_part(list(about.values()))

@@ -15,10 +15,17 @@ Pairs = list[tuple[str, str]]
 
 def hierarchy(session: Session) -> tuple[Pairs, str]:
     """Each class with each other class that holds it; and a hash of what bears on the records."""
-    with hermit_on(session.ontology) as reasoner:
-        pairs = [
+    bridges = Reach(session).bridges
+    parts = [session.ontology] if bridges else [session.shipped, session.own_logic()]
+    pairs = [pair for part in parts for pair in _classified(part)]
+    return pairs, digest(*sorted(map(str, bridges)))
+
+
+def _classified(ontology: Any) -> Pairs:
+    with hermit_on(ontology) as reasoner:
+        return [
             (iri_of(each), iri_of(general))
-            for each in session.ontology.getClassesInSignature()
+            for each in ontology.getClassesInSignature()
             if not each.isBuiltIn()
             for general in (
                 *reasoner.getSuperClasses(each, False).getFlattened(),
@@ -26,7 +33,6 @@ def hierarchy(session: Session) -> tuple[Pairs, str]:
             )
             if not general.isBuiltIn()
         ]
-    return pairs, digest(*sorted(map(str, Reach(session).bridges)))
 
 
 def own_types(session: Session, triples: list[str]) -> Pairs:

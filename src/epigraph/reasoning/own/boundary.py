@@ -56,7 +56,7 @@ def _in_shape(fact: Fact, _: Schema) -> Iterator[str]:
         yield f"{shorten(subject.value)} is Epigraph's own. Give the shape a name of yours."
     if predicate in TARGETS and _is_ours(value) and not governs_records(fact):
         kinds = ", ".join(sorted(shorten(each.value) for each in GOVERNABLE))
-        yield f"A shape cannot target {shorten(value.value)}. Of ours, its class can be {kinds}."
+        yield f"A shape cannot target {shorten(value.value)}. Of Epigraph's, it can be {kinds}."
 
 
 def governs_records(fact: Fact) -> bool:

@@ -21,7 +21,7 @@ _UNREADABLE = "http://org.semanticweb.owlapi/error#"
 
 def whole(key: str, documents: tuple[bytes, bytes]) -> list[str]:
     session = Session(*documents)
-    for check in (_unreadable, _incoherence, _overreach, _forged_records):
+    for check in (_unreadable, _overreach, _incoherence, _forged_records):
         if reasons := list(check(session)):
             return reasons
     expect(key, lambda: session)
@@ -47,7 +47,7 @@ def addition(session: Session, key: str, ntriples: str) -> list[str] | None:
         if not (defined := _definition(session, logical, fresh)):
             return None
         ((name, members),) = defined.items()
-        if not session.reasoner.isSatisfiable(members):
+        if not session.reasoner_for(terms).isSatisfiable(members):
             with session.supposing(parsed) as ontology:
                 return [_clash(ontology, name)]
 
@@ -69,6 +69,7 @@ def _definition(session: Session, axioms: list[Any], fresh: set[Any]) -> dict[An
     plain = all(term.isOWLClass() or term.isOWLObjectProperty() for term in terms)
     if not plain or len(terms & fresh) != 1 or not (name := min(terms & fresh)).isOWLClass():
         return {}
+    session.reasoner_for(terms)  # A new one would know the definitions itself.
     unfold = Substitution(lambda each: session.definitions.get(each, each), lambda each: {each})
     conditions = []
     for axiom in axioms:
@@ -108,7 +109,7 @@ def _unreadable(session: Session) -> Iterator[str]:
 
 
 def _incoherence(session: Session) -> Iterator[str]:
-    if (empty := empty_entities(session.ontology)) is None:
+    if (empty := empty_entities(session.own_logic())) is None:
         yield _clash(session.ontology, None)
         return
     empty.sort(key=lambda entity: not entity.isOWLClass())

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from functools import cache, cached_property
+from functools import cache
 from typing import Any
 
 import jpype
@@ -34,13 +34,32 @@ class Session:
     def __init__(self, shipped: bytes, own: bytes) -> None:
         self.shipped = _shipped(shipped)
         self.ontology = load(shipped + own)
-        # The classes that were defined after `reasoner` was built, in terms that it knows.
+        self._warm: Any = None
+        self._warm_for: set[Any] = set()
+        # The classes that were defined after the warm reasoner was built, in terms that it knows.
         self.definitions: dict[Any, Any] = {}
 
-    @cached_property
-    def reasoner(self) -> Any:
+    def own_logic(self, terms: Iterable[Any] = ()) -> Any:
+        """The user's axioms, and of ours only those that bear on them or on these terms.
+
+        Ours name individuals, and with any such axiom HermiT reads every assertion for each test.
+        """
+        axioms = self.own_axioms()
+        signature = java_set(ontology_of(axioms).getSignature())
+        signature.addAll(list(terms))
+        if not (module := _module(self.shipped, signature)).isEmpty():
+            named = ontology_of(module).getIndividualsInSignature()
+            axioms.addAll([each for name in named for each in self.shipped.getAxioms(name)])
+        axioms.addAll(module)
+        return ontology_of(axioms)
+
+    def reasoner_for(self, terms: Iterable[Any]) -> Any:
         """Kept warm. It does not follow changes to the ontology."""
-        return new_hermit(ontology_of(self.ontology.getLogicalAxioms()))
+        ours = set(filter(self.shipped.containsEntityInSignature, terms))
+        if self._warm is None or not ours <= self._warm_for:
+            self._warm_for |= ours
+            self._warm, self.definitions = new_hermit(self.own_logic(self._warm_for)), {}
+        return self._warm
 
     def own_axioms(self) -> Any:
         """The user's logical axioms."""
@@ -79,13 +98,7 @@ class Session:
     def module_for(self, axioms: Iterable[Any]) -> Any:
         """All that bears on the assertions here, and on the terms of these axioms."""
         assertions = self.assertions()
-        signature = java_set(ontology_of([*axioms, *assertions]).getSignature())
-        modularity = "uk.ac.manchester.cs.owlapi.modularity"
-        logical = ontology_of(self.ontology.getLogicalAxioms())
-        extractor = jpype.JClass(f"{modularity}.SyntacticLocalityModuleExtractor")(
-            logical.getOWLOntologyManager(), logical, jpype.JClass(f"{modularity}.ModuleType").BOT
-        )
-        module = java_set(extractor.extract(signature))
+        module = _module(self.ontology, ontology_of([*axioms, *assertions]).getSignature())
         module.addAll(assertions)
         return module
 
@@ -97,6 +110,16 @@ class Session:
             if is_record_class(each)
             if self.ontology.getReferencingAxioms(each) != self.shipped.getReferencingAxioms(each)
         ]
+
+
+def _module(ontology: Any, signature: Any) -> Any:
+    """The axioms that can matter to these terms: a ⊥-module."""
+    modularity = "uk.ac.manchester.cs.owlapi.modularity"
+    logical = ontology_of(ontology.getLogicalAxioms())
+    extractor = jpype.JClass(f"{modularity}.SyntacticLocalityModuleExtractor")(
+        logical.getOWLOntologyManager(), logical, jpype.JClass(f"{modularity}.ModuleType").BOT
+    )
+    return java_set(extractor.extract(java_set(signature)))
 
 
 def is_record_class(entity: Any) -> bool:
