@@ -4,6 +4,7 @@ from typing import Any
 
 from epigraph.kg.own import OwnOntology
 from epigraph.kg.schema import Schema
+from epigraph.kg.statements import facts_in_statements
 from epigraph.reasoning.hermit.client import Hermit, document_of
 
 _HELD = f"{__package__}.jvm.held"
@@ -27,4 +28,4 @@ def key_of(own: OwnOntology, schema: Schema) -> str:
 
 
 def documents_of(own: OwnOntology, schema: Schema) -> tuple[bytes, bytes]:
-    return document_of(schema.facts), "".join(sorted(own.axioms)).encode()
+    return document_of(schema.facts), document_of(facts_in_statements(own.axioms))

@@ -9,9 +9,10 @@ from collections.abc import Callable, Collection
 
 from epigraph.kg.own import OwnOntology
 from epigraph.kg.schema import Schema, by_subject
+from epigraph.kg.statements import facts_in_statements
 from epigraph.kg.terms import Subject
 from epigraph.reasoning.draft import Draft
-from epigraph.reasoning.hermit.client import Hermit
+from epigraph.reasoning.hermit.client import Hermit, document_of
 from epigraph.reasoning.objection import insist
 from epigraph.reasoning.own.asking import ask_about, documents_of, key_of
 from epigraph.reasoning.own.boundary import trespasses
@@ -46,7 +47,7 @@ class OwnGate:
         added, key, reasons = after.axioms - self.own.axioms, key_of(after, self._schema), None
         only_grows = len(self.own.axioms) + len(added) == len(after.axioms)
         if only_grows and len(added) <= _FEW:
-            asked = f"{_ADMITTING}:addition", key, "".join(sorted(added))
+            asked = f"{_ADMITTING}:addition", key, document_of(facts_in_statements(added)).decode()
             reasons = ask_about(self.own, self._schema, self._hermit, *asked)
         if reasons is None:
             documents = documents_of(after, self._schema)
