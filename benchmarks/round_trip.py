@@ -1,0 +1,98 @@
+"""Imports each ontology into a fresh workspace, exports it, and compares axioms by the OWL API.
+
+The OWL API reads the original by itself, with its imports through the catalog beside it.
+With --vault, it also checks the export after a shift against the OWL 2 DL profile, and times
+ordinary commits with and without the first ontology.
+"""
+
+import shutil
+import statistics
+from pathlib import Path
+from typing import Any
+from xml.etree import ElementTree
+
+import jpype
+from harness import Product, fresh_product, parser, show, timed
+
+from epigraph import EpigraphError
+from epigraph.reasoning.hermit.owlapi import iri, java_set, new_manager, owl
+from epigraph.reasoning.hermit.worker import start_jvm
+
+
+def load(path: Path) -> Any:
+    manager, catalog = new_manager(), path.with_name("catalog-v001.xml")
+    for entry in ElementTree.parse(catalog).findall(".//{*}uri") if catalog.exists() else ():
+        place = iri((path.parent / entry.attrib["uri"]).as_uri())
+        manager.getIRIMappers().add(
+            owl("owlapi.util.SimpleIRIMapper")(iri(entry.attrib["name"]), place)
+        )
+    return manager.loadOntologyFromOntologyDocument(jpype.JClass("java.io.File")(str(path)))
+
+
+def axioms(path: Path) -> set[Any]:
+    return set(java_set(load(path).getAxioms(owl("owlapi.model.parameters.Imports").INCLUDED)))
+
+
+def round_trip(path: Path) -> None:
+    with fresh_product() as product:
+        try:
+            _, seconds = timed(lambda: product.api.onto_import(path))
+        except EpigraphError as error:
+            return show(file=path.name, refused=str(error).splitlines()[-1][:160])
+        product.api.export(out := product.scratch / "out.owl", part="ontology")
+        before, after = axioms(path), axioms(out)
+    lost, gained = before - after, after - before
+    examples = [str(min(each, key=str))[:200] for each in (lost, gained) if each]
+    figures = {"axioms": len(before), "lost": len(lost), "gained": len(gained)}
+    return show(file=path.name, **figures, import_seconds=seconds, examples=examples)
+
+
+def ordinary_work(product: Product, vault: Path) -> dict[str, float]:
+    api = product.api
+    api.remember("The reasoner and the models are warm now.")
+    _, ingest = timed(lambda: api.ingest([shutil.copytree(vault, product.scratch / "vault")]))
+    remembers = [timed(lambda: api.remember(f"Crate {n} is on the shelf."))[1] for n in range(40)]  # noqa: B023
+    before = api.status()["gate_seconds"]
+    for number in range(40):
+        api.search(f"crate {number}", mode="fast")
+        api.node(api.memos(top_k=1)["memos"][0]["id"])  # This writes the search's record.
+    return {
+        "ingest_seconds": ingest,
+        "remember_ms": 1000 * statistics.median(remembers),
+        "search_record_gate_ms": 1000 * (api.status()["gate_seconds"] - before) / 40,
+    }
+
+
+def with_vault(ontology: Path, vault: Path) -> None:
+    for imported in (None, ontology):
+        with fresh_product() as product:
+            if imported:
+                product.api.onto_import(imported)
+            figures = ordinary_work(product, vault)
+            product.api.shift(product.scratch / "vault")
+            product.api.export(out := product.scratch / "graph.owl")
+            report = owl("owlapi.profiles.OWL2DLProfile")().checkOntology(load(out))
+            outside = [str(each)[:200] for each in report.getViolations()]
+        show(
+            imported=imported and imported.name,
+            **figures,
+            outside_dl=len(outside),
+            examples=outside[:2],
+        )
+
+
+def main() -> None:
+    options = parser(__doc__)
+    options.add_argument("ontologies", type=Path, nargs="+")
+    options.add_argument("--vault", type=Path)
+    given = options.parse_args()
+    start_jvm(4096)
+    if given.vault:
+        return with_vault(given.ontologies[0].resolve(), given.vault)
+    for path in given.ontologies:
+        round_trip(path.resolve())
+    return None
+
+
+if __name__ == "__main__":
+    main()
