@@ -1,4 +1,4 @@
-"""With a user's ontology too, the gate's verdict is that of pySHACL and HermiT on the whole graph."""
+"""With a user's ontology too, the verdict is that of pySHACL and HermiT on the whole graph."""
 
 import random
 from collections import Counter
@@ -50,7 +50,8 @@ def random_turtle(rng, classes):
     shape = "[] sh:targetClass {} ; sh:property [ sh:path {} ; {} ]"
     others = [
         f"{pick(classes)} rdfs:subClassOf {expression()}",
-        f"{pick(classes)} rdfs:subClassOf [ a owl:Restriction ; owl:onProperty :s ; owl:hasValue {one} ]",
+        f"{pick(classes)} rdfs:subClassOf [ a owl:Restriction ; owl:onProperty :s ; "
+        f"owl:hasValue {one} ]",
         f"{one} a {expression()}",
         f"{one} {pick([':r', ':s'])} {other}",
         f'{one} :n "{pick([1, 2])}"^^xsd:int',

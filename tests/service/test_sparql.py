@@ -1,3 +1,4 @@
+import re
 import socket
 
 import pytest
@@ -73,12 +74,12 @@ def test_every_named_query_is_described_and_runs(workspace, vault):
     workspace.shift(write(vault, {"a.md": "The pump is loud."}))
     (source,) = values(workspace.query("sources"), "source")
     given = {"kind": "eg:Claim", "stage": "eg:Critique", "activity": "urn:x:y", "source": source}
-    given |= {"until": "2030-01-01", "at": "2030-01-01", "record": source}
+    given |= {"until": "2030-01-01", "at": "2030-01-01"}
     listed = workspace.query()
 
     assert values(listed, "name") == query_names() and all(values(listed, "answers"))
     for name, takes in zip(query_names(), values(listed, "parameters"), strict=True):
-        param = [f"{key}={value}" for key, value in given.items() if f"?{key}," in takes]
+        param = [f"{key}={given.get(key, source)}" for key in re.findall(r"\?(\w+),", takes)]
         assert workspace.query(name, param=param)["head"]["vars"], load_query(name)
     assert values(workspace.query("claims_of_source", param=[f"source={source}"]), "text") == [
         "The pump is loud."
