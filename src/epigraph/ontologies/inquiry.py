@@ -1,14 +1,22 @@
 """One operation's questions to the reasoner, and its account of what may weaken the answers."""
 
+import re
 from collections.abc import Iterable
 from typing import Any
 
 from epigraph.api.operations.ontology_results import Coherence, Reading, Reasoning, Verdict
+from epigraph.kg.terms import Fact
 from epigraph.kg.vocabulary import shorten
 from epigraph.ontologies.closure import Closure
+from epigraph.ontologies.mending import (
+    missing_declarations,
+    overloaded_expressions,
+    without_unused_expressions,
+)
 from epigraph.ontologies.survey import HERMIT, Inferred, Survey
 from epigraph.reasoning.hermit.client import Hermit, Undecided, document_of
 
+_JAVA_CLASS = re.compile(r"^[\w.]+Exception: ")
 _SHOWN = 10
 _MOST_VIOLATIONS = 100
 
@@ -23,6 +31,10 @@ def listed(names: Iterable[str]) -> str:
     return "; ".join(every[:_SHOWN] + more)
 
 
+def _guessed(names: list[str]) -> str:
+    return f"These are not declared, so their kind is told from their use: {listed(names)}."
+
+
 def reading_of(closures: list[Closure], partial: bool) -> Reading:
     """With `partial`, a missing import is noted and does not leave the answer open."""
     documents = [document for closure in closures for document in closure.documents]
@@ -30,7 +42,7 @@ def reading_of(closures: list[Closure], partial: bool) -> Reading:
     gaps = [f"The import {name} is left out: {reason}." for name, reason in missing.items()]
     notes = gaps if partial else []
     if guessed := [name for document in documents for name in document.guessed]:
-        notes.append(f"Not declared, so their kind is told from their use: {listed(guessed)}.")
+        notes.append(_guessed(guessed))
     return {
         "files": list(dict.fromkeys(str(each.place) for each in documents if each.place)),
         "missing_imports": [{"iri": name, "reason": reason} for name, reason in missing.items()],
@@ -57,8 +69,13 @@ class Inquiry:
             **reading_of(closures, partial),
         }
         self._stopped = any(each.failures for each in closures)
-        documents = [document_of(each.facts) for each in closures]
-        if survey := self.ask("study:open_studies", documents, choice):
+        written = [each.facts for each in closures]
+        survey = self._open(written)
+        if survey and (survey.unread or survey.undeclared):
+            mended = list(map(self._mended, written))
+            survey = survey if mended == written else self._open(mended)
+        if survey:
+            survey.unread += [text for facts in written for text in overloaded_expressions(facts)]
             self._take(survey)
 
     def ask(self, question: str, *arguments: Any) -> Any:
@@ -86,9 +103,21 @@ class Inquiry:
             **self.account,
         }
 
+    def _open(self, ontologies: list[list[Fact]]) -> Survey | None:
+        survey: Survey | None = self.ask(
+            "study:open_studies", list(map(document_of, ontologies)), self.choice
+        )
+        return survey
+
+    def _mended(self, facts: list[Fact]) -> list[Fact]:
+        if declarations := missing_declarations(facts):
+            self.account["notes"].append(_guessed(sorted(each[0].value for each in declarations)))
+        return declarations + without_unused_expressions(facts)
+
     def _why(self, failure: str) -> str:
         reasoner = self.account["reasoner"]
-        why = f"{reasoner or 'The OWL API'} gave no answer. {failure.rstrip('.')}."
+        failure = _JAVA_CLASS.sub("", failure).rstrip(".")
+        why = f"{reasoner or 'The OWL API'} gave no answer. {failure}."
         if reasoner == HERMIT:
             why += " `--reasoner elk` gives a partial answer."
         return why
@@ -111,7 +140,7 @@ class Inquiry:
             )
         if survey.opaque:
             notes.append(
-                "HermiT lacks these datatypes, so they are opaque, and a clash that turns on their "
+                "HermiT lacks these datatypes, so they are opaque, and what turns on their "
                 f"values may be missed: {listed(map(shorten, account['opaque_datatypes']))}."
             )
         if survey.undeclared:

@@ -3,9 +3,12 @@
 import re
 from typing import Any
 
-from epigraph.ontologies.jvm.elk import ANSWERS, kind_of
+from epigraph.ontologies.jvm.elk import ANSWERS
 from epigraph.ontologies.jvm.study import STUDIES
+from epigraph.reasoning.hermit.client import Undecided
 from epigraph.reasoning.hermit.entailment import unentailed
+from epigraph.reasoning.hermit.opaque import opaque_datatypes
+from epigraph.reasoning.hermit.owlapi import kind_of, ontology_of
 from epigraph.reasoning.hermit.sentences import Verbaliser
 
 
@@ -19,6 +22,8 @@ def not_entailed(by_elk: bool) -> list[str]:
     axioms = list(conclusion.ontology.getLogicalAxioms())
     if not by_elk:
         failing = unentailed(premise.ontology, axioms)
+        if failing and all(opaque_datatypes(ontology_of([each])) for each in failing):
+            raise Undecided(f"It lacks a datatype in: {premise.words.sentence(failing[0])}")
     else:
         with premise.reasoner_on(premise.ontology) as reasoner:
             consistent = reasoner.isConsistent()

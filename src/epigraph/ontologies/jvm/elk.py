@@ -7,7 +7,8 @@ from typing import Any
 
 import jpype
 
-from epigraph.reasoning.hermit.owlapi import factory, owl
+from epigraph.reasoning.hermit.modules import says_nothing
+from epigraph.reasoning.hermit.owlapi import factory, kind_of, owl
 
 # The kinds of axiom whose entailment it can decide.
 ANSWERS = {
@@ -31,23 +32,17 @@ _AXIOMS = ANSWERS | {
 _EXPRESSIONS = {"Class", "ObjectIntersectionOf", "ObjectSomeValuesFrom"}
 
 
-def kind_of(axiom: Any) -> str:
-    return str(axiom.getAxiomType().getName())
-
-
 def beyond_elk(ontology: Any) -> Iterator[Any]:
     """The axioms that it ignores, in whole or in part. The cheapest tests come first."""
     for axiom in ontology.getLogicalAxioms():
-        kinds = (
-            str(e.getClassExpressionType().getName()) for e in axiom.getNestedClassExpressions()
-        )
+        kinds = map(kind_of, axiom.getNestedClassExpressions())
         if kind_of(axiom) not in _AXIOMS or not _EXPRESSIONS.issuperset(kinds):
             yield axiom
     doubted = [
         *ontology.getReferencingAxioms(factory().getOWLTopObjectProperty()),
         *ontology.getReferencingAxioms(factory().getOWLBottomObjectProperty()),
     ]
-    yield from (each for each in doubted if each.isLogicalAxiom() and not _says_nothing(each))
+    yield from (each for each in doubted if each.isLogicalAxiom() and not says_nothing(each))
     kinds_of_axiom = owl("owlapi.model.AxiomType")
     if ontology.getAxiomCount(kinds_of_axiom.OBJECT_PROPERTY_ASSERTION):
         yield from ontology.getAxioms(kinds_of_axiom.OBJECT_PROPERTY_RANGE)
@@ -57,12 +52,23 @@ def beyond_elk(ontology: Any) -> Iterator[Any]:
             yield axiom
 
 
-def _says_nothing(axiom: Any) -> bool:
-    """Protégé writes this for every property that is made at the top."""
-    return (
-        kind_of(axiom) == "SubObjectPropertyOf"
-        and axiom.getSuperProperty().isOWLTopObjectProperty()
+def suits_elk(ontology: Any) -> bool:
+    """This release also misplaces a class that holds everything, so there must be no way to one."""
+    if next(beyond_elk(ontology), None) is not None:
+        return False
+    if ontology.getAxiomCount(owl("owlapi.model.AxiomType").REFLEXIVE_OBJECT_PROPERTY):
+        return False
+    return not any(
+        all(part.isOWLThing() for part in side.asConjunctSet())
+        for axiom in ontology.getReferencingAxioms(factory().getOWLThing())
+        for side in _sufficient_sides(axiom)
     )
+
+
+def _sufficient_sides(axiom: Any) -> list[Any]:
+    if kind_of(axiom) == "SubClassOf":
+        return [axiom.getSubClass()]
+    return list(axiom.getClassExpressions()) if kind_of(axiom) == "EquivalentClasses" else []
 
 
 @cache

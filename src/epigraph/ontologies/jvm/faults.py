@@ -11,7 +11,7 @@ from epigraph.api.operations.ontology_results import Explanation
 from epigraph.ontologies.jvm.naming import Names
 from epigraph.ontologies.jvm.study import STUDIES, Study
 from epigraph.ontologies.survey import Inferred
-from epigraph.reasoning.hermit.owlapi import iri_of
+from epigraph.reasoning.hermit.owlapi import iri_of, kind_of
 from epigraph.reasoning.hermit.reasoner import emptiness_of
 
 # One fault near the top empties thousands of classes. Past this many, the obvious heirs are
@@ -70,7 +70,7 @@ def _told_donors(study: Study, entity: Any) -> Iterator[Any]:
     if entity.isOWLClass():
         for axiom in study.ontology.getSubClassAxiomsForSubClass(entity):
             for part in axiom.getSuperClass().asConjunctSet():
-                if part.getClassExpressionType().getName() == "ObjectSomeValuesFrom":
+                if kind_of(part) == "ObjectSomeValuesFrom":
                     yield from (part.getProperty(), part.getFiller())
                 else:
                     yield part

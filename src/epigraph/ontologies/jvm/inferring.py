@@ -30,6 +30,7 @@ def classify(properties: bool = False, which: int = 0) -> Inferred:
 
         _precompute(reasoner, "CLASS_HIERARCHY")
         made = factory()
+        found.labels |= study.labels([made.getOWLThing()])
         found.classes = placed(
             ontology.getClassesInSignature(), "Classes", made.getOWLSubClassOfAxiom
         )
@@ -39,7 +40,7 @@ def classify(properties: bool = False, which: int = 0) -> Inferred:
                 "ObjectProperties",
                 made.getOWLSubObjectPropertyOfAxiom,
             ) + placed(
-                [] if study.uses_elk else ontology.getDataPropertiesInSignature(),
+                ontology.getDataPropertiesInSignature(),
                 "DataProperties",
                 made.getOWLSubDataPropertyOfAxiom,
             )
@@ -54,15 +55,15 @@ def realize(properties: bool) -> Inferred:
     individuals = _named(ontology.getIndividualsInSignature())
     with study.reasoner_on(ontology) as reasoner:
         _precompute(reasoner, "CLASS_HIERARCHY", "CLASS_ASSERTIONS")
+        same = _same_individuals(study, reasoner, individuals)
         for each in individuals:
             types = _named(reasoner.getTypes(each, True).getFlattened())
-            same = [] if study.uses_elk else _named(reasoner.getSameIndividuals(each).getEntities())
             told = {a.getClassExpression() for a in ontology.getClassAssertionAxioms(each)}
             individual: Individual = {
                 "iri": iri_of(each),
                 "types": list(map(iri_of, types)),
                 "inferred": [iri_of(kind) for kind in types if kind not in told],
-                "same_as": [iri_of(other) for other in same if other != each],
+                "same_as": [iri_of(other) for other in _named(same[each]) if other != each],
             }
             found.individuals.append(individual)
             found.labels |= study.labels([each, *types])
@@ -70,6 +71,18 @@ def realize(properties: bool) -> Inferred:
             found.relations = list(_relations(study, reasoner, individuals))
             found.labels |= study.labels(ontology.getObjectPropertiesInSignature())
     return found
+
+
+def _same_individuals(study: Study, reasoner: Any, individuals: list[Any]) -> dict[Any, set[Any]]:
+    """For ELK only assertions make two one. HermiT names some of a group to each of its members."""
+    groups = {each: {each} for each in individuals}
+    for each in individuals:
+        told = study.ontology.getSameIndividualAxioms(each)
+        others = [other for axiom in told for other in axiom.getIndividuals()]
+        others += [] if study.uses_elk else reasoner.getSameIndividuals(each)
+        merged = groups[each].union(*(groups[other] for other in _named(others)))
+        groups.update(dict.fromkeys(merged, merged))
+    return groups
 
 
 def _relations(study: Study, reasoner: Any, individuals: list[Any]) -> Iterator[Relation]:
@@ -90,10 +103,11 @@ def _placement(
     ontology: Any, reasoner: Any, entity: Any, kind: str, says_sub: Callable[..., Any]
 ) -> Placement:
     parents = _named(getattr(reasoner, f"getSuper{kind}")(entity, True).getFlattened())
-    alike = _named(getattr(reasoner, f"getEquivalent{kind}")(entity).getEntitiesMinus(entity))
+    node = getattr(reasoner, f"getEquivalent{kind}")(entity)
+    alike = _named(node.getEntitiesMinus(entity))
+    alike += [factory().getOWLThing()] if entity.isOWLClass() and node.isTopNode() else []
     says_alike = getattr(factory(), f"getOWLEquivalent{kind}Axiom")
-    told = ontology.getAxioms(entity)
-    told = {axiom.getAxiomWithoutAnnotations() for axiom in told}
+    told = {axiom.getAxiomWithoutAnnotations() for axiom in ontology.getAxioms(entity)}
     inferred = [each for each in parents if says_sub(entity, each) not in told]
     inferred += [each for each in alike if says_alike(entity, each) not in told]
     return {

@@ -3,10 +3,13 @@
 import re
 from typing import Any
 
+from epigraph.kg.vocabulary import OWL
 from epigraph.reasoning.hermit.owlapi import iri_of, owl
 from epigraph.reasoning.hermit.sentences import Verbaliser
 
 _PLACEHOLDER = "http://org.semanticweb.owlapi/error#"
+# The reasoners need no declarations, and opaque datatypes have a note of their own.
+_TOLERATED = ("UseOfUndeclared", "UseOfDefinedDatatypeInLiteral", "UseOfUnknownDatatype")
 
 
 def outside_dl(ontology: Any, words: Verbaliser) -> tuple[list[str], list[str]]:
@@ -16,7 +19,7 @@ def outside_dl(ontology: Any, words: Verbaliser) -> tuple[list[str], list[str]]:
         kind, axiom = str(violation.getClass().getSimpleName()), violation.getAxiom()
         if kind == "UseOfUndeclaredAnnotationProperty":
             undeclared.add(words.name(violation.getExpression()))
-        elif axiom is not None and not kind.startswith("UseOfUndeclared"):
+        elif axiom is not None and not kind.startswith(_TOLERATED):
             broken.add(f"{_in_words(kind)}: {words.sentence(axiom)} [{_functional(axiom)}]")
     return sorted(broken), sorted(undeclared)
 
@@ -29,7 +32,8 @@ def unread(ontology: Any, words: Verbaliser) -> list[str]:
     syntax = ontology.getOWLOntologyManager().getOntologyFormat(ontology)
     for triple in syntax.getOntologyLoaderMetaData().getUnparsedTriples():
         parts = triple.getSubject(), triple.getPredicate(), triple.getObject()
-        found.add(" ".join(_term(each, words) for each in parts))
+        if not str(parts[1].getIRI()).startswith(f"{OWL.base}annotated"):
+            found.add(" ".join(_term(each, words) for each in parts))
     return sorted(found)
 
 
@@ -48,4 +52,4 @@ def _in_words(kind: str) -> str:
     >>> _in_words("UseOfNonSimplePropertyInCardinalityRestriction")
     'Use of non simple property in cardinality restriction'
     """
-    return re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=IRI)", " ", kind).capitalize().replace(" iri", " IRI")
+    return re.sub(r"(?<=[a-z])(?=[A-Z])", " ", kind).capitalize().replace(" iri", " IRI")

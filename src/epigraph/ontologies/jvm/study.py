@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from typing import Any
 
 from epigraph.ontologies.jvm import profile
-from epigraph.ontologies.jvm.elk import ANSWERS, beyond_elk, elk_on, kind_of
+from epigraph.ontologies.jvm.elk import ANSWERS, beyond_elk, elk_on, suits_elk
 from epigraph.ontologies.survey import ELK, HERMIT, Survey
 from epigraph.reasoning.hermit.explaining import justification
 from epigraph.reasoning.hermit.opaque import opaque_datatypes
-from epigraph.reasoning.hermit.owlapi import iri_of, load, ontology_of
+from epigraph.reasoning.hermit.owlapi import iri_of, kind_of, load, ontology_of
 from epigraph.reasoning.hermit.reasoner import empty_entities, hermit_on, with_probes
 from epigraph.reasoning.hermit.sentences import Verbaliser
 
@@ -52,9 +52,9 @@ def open_studies(documents: list[bytes], choice: str) -> Survey:
     STUDIES.clear()
     ontologies = list(map(load, documents))
     words = Verbaliser(*reversed(ontologies))
-    beyond = (axiom for each in ontologies for axiom in beyond_elk(each))
-    uses_elk = choice == "elk" or (choice == "auto" and next(beyond, None) is None)
-    survey = Survey(ELK if uses_elk else HERMIT, len(set(beyond)) if choice == "elk" else 0)
+    uses_elk = choice == "elk" or (choice == "auto" and all(map(suits_elk, ontologies)))
+    ignored = {axiom for each in ontologies if choice == "elk" for axiom in beyond_elk(each)}
+    survey = Survey(ELK if uses_elk else HERMIT, len(ignored))
     for ontology in ontologies:
         STUDIES.append(Study(ontology, uses_elk, words))
         broken, undeclared = profile.outside_dl(ontology, words)

@@ -12,10 +12,11 @@ from typing import Any
 from epigraph.api.progress import report
 from epigraph.kg.store import ntriples
 from epigraph.kg.terms import Fact
-from epigraph.kg.vocabulary import OWL
+from epigraph.kg.vocabulary import OWL, RDF, RDFS
 
 _OUT_OF_MEMORY = 3  # The JVM's exit status.
 _POLL_SECONDS = 0.2
+_EXCLUSIONS = {OWL.differentFrom: RDF.type, OWL.propertyDisjointWith: RDFS.domain}
 
 
 class Undecided(Exception):
@@ -24,7 +25,15 @@ class Undecided(Exception):
 
 def document_of(facts: Iterable[Fact]) -> bytes:
     """What `owlapi.load` reads. It has no imports, which the OWL API would fetch."""
-    return ntriples(fact for fact in facts if fact[1] != OWL.imports)
+    return ntriples(_readable(fact) for fact in facts if fact[1] != OWL.imports)
+
+
+def _readable(fact: Fact) -> Fact:
+    """The OWL API keeps an axiom's terms in a set, and so loses a term that excludes itself."""
+    subject, predicate, value = fact
+    if subject == value and predicate in _EXCLUSIONS:
+        return subject, _EXCLUSIONS[predicate], OWL.Nothing
+    return fact
 
 
 class Hermit:

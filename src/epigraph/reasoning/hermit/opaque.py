@@ -12,7 +12,15 @@ import jpype
 
 from epigraph.kg.terms import digest
 from epigraph.kg.vocabulary import RDF, XSD
-from epigraph.reasoning.hermit.owlapi import factory, iri, iri_of, java_set, ontology_of, owl
+from epigraph.reasoning.hermit.owlapi import (
+    factory,
+    iri,
+    iri_of,
+    java_set,
+    kind_of,
+    ontology_of,
+    owl,
+)
 
 _TIMES = (XSD.dateTime.value, XSD.dateTimeStamp.value)
 _CALENDAR = {XSD[name].value for name in ("date", "gYear", "gYearMonth", "gMonthDay")}
@@ -42,9 +50,7 @@ def hermit_view(ontology: Any) -> Any:
         return ontology
 
     def restriction(part: Any) -> Any:
-        if part.getDataRangeType().name() != "DATATYPE_RESTRICTION":
-            return None
-        if part.getDatatype() in lacking:
+        if kind_of(part) == "DatatypeRestriction" and part.getDatatype() in lacking:
             return factory().getOWLDatatype(iri(f"urn:epigraph:opaque:{digest(part)}"))
         return None
 

@@ -26,6 +26,14 @@ def iri_of(entity: Any) -> str:
     return str(entity.getIRI())
 
 
+def kind_of(part: Any) -> str:
+    """The OWL API's name for an axiom, class expression or data range; else empty."""
+    for getter in ("getAxiomType", "getClassExpressionType", "getDataRangeType"):
+        if hasattr(part, getter):
+            return str(getattr(part, getter)().getName())
+    return ""
+
+
 def java_set(items: Iterable[Any]) -> Any:
     made = jpype.JClass("java.util.LinkedHashSet")()
     made.addAll(items if isinstance(items, jpype.JObject) else list(items))

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
+from epigraph.reasoning.hermit.modules import modules_for
 from epigraph.reasoning.hermit.opaque import hermit_view
 from epigraph.reasoning.hermit.owlapi import factory, iri, iri_of, java_set, ontology_of, owl
 
@@ -57,18 +58,39 @@ def empty_entities(ontology: Any) -> list[Any] | None:
     with hermit_on(probed) as reasoner:
         if not reasoner.isConsistent():
             return None
-        return sorted(_unsatisfiable(reasoner.getTableau(), probes), key=iri_of)
+        doubted = list(probes.values())
+        if _each_test_is_slow(reasoner.getDLOntology(), probed):
+            doubted = doubted_in_modules(probed, doubted)
+        empty = set(_unsatisfiable(reasoner, doubted))
+    return sorted((entity for entity, probe in probes.items() if probe in empty), key=iri_of)
 
 
-def _unsatisfiable(tableau: Any, probes: dict[Any, Any]) -> Iterator[Any]:
+def doubted_in_modules(ontology: Any, classes: list[Any]) -> list[Any]:
+    """The classes of a consistent ontology that no small module shows to be satisfiable."""
+    cleared = set()
+    for batch, module in modules_for(ontology, sorted(classes, key=iri_of)):
+        with hermit_on(module) as reasoner:
+            cleared |= set(batch) - set(_unsatisfiable(reasoner, batch))
+    return [each for each in classes if each not in cleared]
+
+
+def _each_test_is_slow(compiled: Any, ontology: Any) -> bool:
+    """Chains of properties multiply the clauses, and a nominal brings in every assertion."""
+    if compiled.getDLClauses().size() > 20 * ontology.getLogicalAxiomCount():
+        return True
+    return bool(compiled.hasNominals() and compiled.getPositiveFacts().size() > 1000)
+
+
+def _unsatisfiable(reasoner: Any, classes: list[Any]) -> Iterator[Any]:
     """Asks the tableau itself, which spares HermiT compiling each question as an ontology."""
+    tableau = reasoner.getTableau()
     task = owl("HermiT.tableau.ReasoningTaskDescription").isABoxSatisfiable()
     member = owl("HermiT.model.Individual").createAnonymous("member")
-    for entity, probe in probes.items():
-        concept = owl("HermiT.model.AtomicConcept").create(iri_of(probe))
+    for each in classes:
+        concept = owl("HermiT.model.AtomicConcept").create(iri_of(each))
         atoms = java_set([owl("HermiT.model.Atom").create(concept, member)])
         if not tableau.isSatisfiable(False, atoms, None, None, None, None, task):
-            yield entity
+            yield each
 
 
 def entails(reasoner: Any, axiom: Any | None) -> bool:

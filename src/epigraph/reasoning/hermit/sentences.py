@@ -4,7 +4,7 @@ import re
 from typing import Any
 
 from epigraph.kg.vocabulary import OWL, RDFS, SKOS, XSD, shorten
-from epigraph.reasoning.hermit.owlapi import iri_of, owl
+from epigraph.reasoning.hermit.owlapi import iri_of, kind_of, owl
 
 _PAIR = ("Subject", "Property", "Object")
 _COUNTED = ("Property", "Cardinality", "Filler")
@@ -100,7 +100,7 @@ class Verbaliser:
 
     def sentence(self, part: Any, inner: bool = False) -> str:
         """What has no wording here is shown in OWL's functional syntax."""
-        kind = _kind(part)
+        kind = kind_of(part)
         if form := _FORMS.get(kind):
             wording, *getters = form
             nested = not hasattr(part, "getAxiomType")
@@ -171,10 +171,3 @@ def _literal(literal: Any) -> str:
         return f'"{text}"@{literal.getLang()}'
     is_text = literal.isRDFPlainLiteral() or datatype == XSD.string.value
     return f'"{text}"' if is_text else f'"{text}"^^{_short(datatype)}'
-
-
-def _kind(part: Any) -> str:
-    for getter in ("getAxiomType", "getClassExpressionType", "getDataRangeType"):
-        if hasattr(part, getter):
-            return str(getattr(part, getter)().getName())
-    return ""

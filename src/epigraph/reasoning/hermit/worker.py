@@ -36,7 +36,7 @@ def start_jvm(heap_mb: int) -> None:
 def answer(question: str, arguments: tuple[Any, ...]) -> tuple[Exception | None, Any]:
     try:
         return None, resolve_name(question)(*arguments)
-    except EpigraphError as error:
+    except (EpigraphError, Undecided) as error:
         return error, None
     except jpype.JException as error:
         return Undecided(" ".join(str(error).split())[:500]), None

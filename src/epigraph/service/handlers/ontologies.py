@@ -97,6 +97,7 @@ def onto_classify(
     call: Call, file: Path | None, properties: bool, out: Path | None, **options: Any
 ) -> results.Hierarchy:
     check_writable(out)
+    options = _for_properties(options) if properties else options
     with _desk(call, "Classifying", **options) as desk:
         return tools.classify(desk.inquire(desk.read(file)), properties, out)
 
@@ -105,11 +106,17 @@ def onto_realize(
     call: Call, file: Path | None, properties: bool, out: Path | None, **options: Any
 ) -> results.Realization:
     check_writable(out)
-    if options["reasoner"] == "elk" and properties:
-        raise UsageError("ELK infers no relations. Leave out --properties or --reasoner.")
-    options["reasoner"] = "hermit" if properties else options["reasoner"]
+    options = _for_properties(options) if properties else options
     with _desk(call, "Realizing", **options) as desk:
         return tools.realize(desk.inquire(desk.read(file)), properties, out)
+
+
+def _for_properties(options: dict[str, Any]) -> dict[str, Any]:
+    if options["reasoner"] == "elk":
+        raise UsageError(
+            "ELK is not complete for properties. Leave out --properties or --reasoner."
+        )
+    return options | {"reasoner": "hermit"}
 
 
 def onto_explain(
