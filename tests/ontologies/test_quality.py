@@ -54,10 +54,7 @@ def test_a_shape_cannot_read_another_file(read, saved, hermit):
     query = f"SELECT $this ?value FROM <{other.as_uri()}> WHERE {{ $this <urn:x#secret> ?value }}"
     shapes = read(f':S sh:targetNode :a ; sh:sparql [ sh:select "{query}" ] .')
 
-    try:
-        assert validate(hermit, shapes, [], False)["results"] == []
-    except UsageError as error:
-        assert "shapes cannot be run" in str(error)
+    assert validate(hermit, shapes, [], False)["results"] == []
 
 
 def test_each_shipped_check_finds_its_fault_and_nothing_else(inquire):

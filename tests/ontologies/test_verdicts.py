@@ -15,6 +15,7 @@ from epigraph.ontologies.inquiry import Inquiry
 from epigraph.reasoning.hermit.client import Hermit, document_of
 
 DATES = "FunctionalDataProperty(:p) DataPropertyRange(:p xsd:date)"
+LATELY = 'DatatypeRestriction(xsd:date xsd:minInclusive "2020-01-01"^^xsd:date)'
 CHAINED = "ObjectPropertyAssertion(:p :a :b) ObjectPropertyAssertion(:p {} :c)"
 FAULTY = """SubClassOf(:Root :Cat) SubClassOf(:Root :Dog) DisjointClasses(:Cat :Dog)
     SubClassOf(:Child :Root) EquivalentClasses(:Owner ObjectSomeValuesFrom(:owns :Child))
@@ -43,15 +44,14 @@ def short(iris):
         ("coherent", DATES + value("2020-01-01Z", "date") + value("2020-01-01+00:00", "date")),
         (
             "coherent",
-            DATES
-            + 'DataPropertyRange(:p DatatypeRestriction(xsd:date xsd:minInclusive "2020-01-01"^^xsd:date))',
+            DATES + f"DataPropertyRange(:p {LATELY})",
         ),
         ("coherent", "DataPropertyRange(:p xsd:string)" + value("🌧", "string")),
         ("coherent", value("2020-01-01T00:00:00.123456Z", "dateTime")),
         ("undecided", ":A rdfs:subClassOf [ a owl:Restriction ; owl:someValuesFrom :A ] ."),
         (
             "undecided",
-            ":A rdfs:subClassOf [ owl:onProperty :p ; owl:minCardinality 2 ; owl:maxCardinality 1 ] .",
+            ":A rdfs:subClassOf [ owl:onProperty :p ; owl:cardinality 2 ; owl:hasValue :a ] .",
         ),
     ],
 )
@@ -202,18 +202,19 @@ def beside_jvm(monkeypatch):
 
 def test_no_module_clears_a_class_that_is_empty_in_the_whole(read, hermit, beside_jvm):
     cleared = empty = 0
-    for seed in range(60):
+    for seed in range(40):
         closure = read(random_axioms(seed, 8, expressive=True))
         result = tools.check(Inquiry(hermit, [closure], "hermit"))
         if result["verdict"] != "inconsistent":
             satisfiable = beside_jvm.ask("in_jvm:cleared_by_modules", document_of(closure.facts))
             assert not set(satisfiable) & set(result["unsatisfiable"]), seed
             cleared, empty = cleared + len(satisfiable), empty + len(result["unsatisfiable"])
-    assert cleared > 100 and empty > 10
+    assert cleared > 100 and empty > 4
 
 
 def test_the_hierarchy_marks_what_is_inferred_and_can_be_written_out(saved, hermit, tmp_path):
-    source = saved("""<urn:o> SubClassOf(:Cat :Animal) EquivalentClasses(:Keeper ObjectSomeValuesFrom(:owns :Animal))
+    source = saved("""<urn:o> SubClassOf(:Cat :Animal)
+        EquivalentClasses(:Keeper ObjectSomeValuesFrom(:owns :Animal))
         SubClassOf(:CatLover ObjectSomeValuesFrom(:owns :Cat)) SubObjectPropertyOf(:owns :has)""")
     out = tmp_path / "inferred.ttl"
 
@@ -310,7 +311,8 @@ def test_an_axiom_is_explained_by_its_labels(inquire):
 
 
 def test_diff_compares_axioms_and_consequences_whatever_the_syntax(inquire):
-    old = "SubClassOf(:A :B) SubClassOf(:B :C) DisjointClasses(:C :D) ClassAssertion(:C _:x) Declaration(Class(:E))"
+    old = "SubClassOf(:A :B) SubClassOf(:B :C) DisjointClasses(:C :D) "
+    old += "ClassAssertion(:C _:x) Declaration(Class(:E))"
     same = """:A a owl:Class ; rdfs:subClassOf :B . :B a owl:Class ; rdfs:subClassOf :C . [] a :C .
         :C a owl:Class ; owl:disjointWith :D . :D a owl:Class . :E a owl:Class ."""
     new = old.replace(

@@ -99,7 +99,7 @@ def _is_built_in(term: NamedNode) -> bool:
 
 def without_unused_expressions(facts: list[Fact]) -> list[Fact]:
     """An unnamed class expression that no axiom uses says nothing."""
-    uses = Counter(value for _, _, value in facts if isinstance(value, BlankNode))
+    uses = Counter[Term](value for _, _, value in facts if isinstance(value, BlankNode))
     expressions = {
         node: parts
         for node, parts in by_subject(f for f in facts if isinstance(f[0], BlankNode)).items()

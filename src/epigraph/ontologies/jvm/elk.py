@@ -7,6 +7,7 @@ from typing import Any
 
 import jpype
 
+from epigraph.ontologies.jvm.profile import violations
 from epigraph.reasoning.hermit.modules import says_nothing
 from epigraph.reasoning.hermit.owlapi import factory, kind_of, owl
 
@@ -46,9 +47,10 @@ def beyond_elk(ontology: Any) -> Iterator[Any]:
     kinds_of_axiom = owl("owlapi.model.AxiomType")
     if ontology.getAxiomCount(kinds_of_axiom.OBJECT_PROPERTY_ASSERTION):
         yield from ontology.getAxioms(kinds_of_axiom.OBJECT_PROPERTY_RANGE)
-    for violation in owl("owlapi.profiles.OWL2ELProfile")().checkOntology(ontology).getViolations():
-        axiom, kind = violation.getAxiom(), str(violation.getClass().getSimpleName())
-        if axiom is not None and axiom.isLogicalAxiom() and "Undeclared" not in kind:
+    for kind, violation in violations(ontology, "EL"):
+        axiom = violation.getAxiom()
+        is_stated = axiom is not None and ontology.containsAxiom(axiom)
+        if is_stated and axiom.isLogicalAxiom() and "Undeclared" not in kind:
             yield axiom
 
 

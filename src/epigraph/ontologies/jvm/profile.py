@@ -4,6 +4,7 @@ import re
 from typing import Any
 
 from epigraph.kg.vocabulary import OWL
+from epigraph.reasoning.hermit.opaque import hermit_view
 from epigraph.reasoning.hermit.owlapi import iri_of, owl
 from epigraph.reasoning.hermit.sentences import Verbaliser
 
@@ -12,11 +13,17 @@ _PLACEHOLDER = "http://org.semanticweb.owlapi/error#"
 _TOLERATED = ("UseOfUndeclared", "UseOfDefinedDatatypeInLiteral", "UseOfUnknownDatatype")
 
 
+def violations(ontology: Any, profile: str) -> list[tuple[str, Any]]:
+    """Each with its kind. The checker throws on a restriction of an opaque datatype."""
+    report = owl(f"owlapi.profiles.OWL2{profile}Profile")().checkOntology(hermit_view(ontology))
+    return [(str(each.getClass().getSimpleName()), each) for each in report.getViolations()]
+
+
 def outside_dl(ontology: Any, words: Verbaliser) -> tuple[list[str], list[str]]:
     """A sentence for each violation, and the properties that were read as mere annotations."""
     broken, undeclared = set(), set()
-    for violation in owl("owlapi.profiles.OWL2DLProfile")().checkOntology(ontology).getViolations():
-        kind, axiom = str(violation.getClass().getSimpleName()), violation.getAxiom()
+    for kind, violation in violations(ontology, "DL"):
+        axiom = violation.getAxiom()
         if kind == "UseOfUndeclaredAnnotationProperty":
             undeclared.add(words.name(violation.getExpression()))
         elif axiom is not None and not kind.startswith(_TOLERATED):
