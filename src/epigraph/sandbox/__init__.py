@@ -1,0 +1,1 @@
+"""Runs untrusted code: no network, no files but its own, no environment, and hard limits."""
