@@ -61,7 +61,22 @@ def baseline_gate(
         for new, old in zip(ours, theirs, strict=True)
     ]
     lift = fmean(gains) if gains else 0.0
-    return _compared(lift, _variance_of_mean(gains), len(gains), min_lift, confidence)
+    variance = _variance_of_mean(gains, max(map(abs, gains), default=0))
+    return _compared(lift, variance, len(gains), min_lift, confidence)
+
+
+def unpaired_gate(
+    candidate: Sequence[float], baseline: Sequence[float], min_lift: float = MIN_LIFT
+) -> Comparison:
+    """`baseline_gate` for pass marks on different cases, which takes more of them to be sure.
+
+    >>> unpaired_gate([1, 0] * 50, [1, 1, 1, 0] * 50).regressed
+    True
+    """
+    variance = _variance_of_mean(candidate, 1) + _variance_of_mean(baseline, 1)
+    cases = min(len(candidate), len(baseline))
+    lift = fmean(candidate) - fmean(baseline) if cases else 0.0
+    return _compared(lift, variance, cases, min_lift, CONFIDENCE)
 
 
 def overfit_smoke_gate(losses: Sequence[Score], min_drop: float = MIN_DROP) -> Verdict:
@@ -103,12 +118,12 @@ def _valid(score: Score) -> float | None:
     return float(score) if score is not None and math.isfinite(score) else None
 
 
-def _variance_of_mean(values: Sequence[float]) -> float:
-    """Counts the largest value once more, so that a few cases that agree prove nothing."""
+def _variance_of_mean(values: Sequence[float], scale: float) -> float:
+    """Counts one more deviation, of `scale`, so that a few cases that agree prove nothing."""
     if len(values) < 2:
         return math.inf
-    mean, largest = fmean(values), max(map(abs, values))
-    squares = math.fsum((value - mean) ** 2 for value in values) + largest**2
+    mean = fmean(values)
+    squares = math.fsum((value - mean) ** 2 for value in values) + scale**2
     return squares / (len(values) - 1) / len(values)
 
 

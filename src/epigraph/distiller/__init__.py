@@ -1,0 +1,1 @@
+"""One loop from traces to piles, forecasts, research and a growing eval set."""

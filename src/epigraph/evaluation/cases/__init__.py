@@ -1,0 +1,1 @@
+"""The eval set, the systems that are scored on it, and the scorers."""

@@ -1,0 +1,112 @@
+"""The cases in the graph. Its protections let the set only grow, and a rule fixes each split."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+
+from pyoxigraph import NamedNode
+
+from epigraph.api.progress import report
+from epigraph.evaluation.cases.case import Case, StoredCase
+from epigraph.evaluation.cases.scorers import scorer_for
+from epigraph.evaluation.records import RECORDS_AT_ONCE, imported_file, visible
+from epigraph.kg.change import Change, Principal, project_iri
+from epigraph.kg.node import Node
+from epigraph.kg.terms import Value, mint
+from epigraph.kg.vocabulary import EG, RDF
+from epigraph.reasoning.graph import Graph
+from epigraph.sources.text import normalized
+
+FROM_FAILURE, IMPORTED = "production_failure", "imported"
+
+
+@dataclass(frozen=True)
+class EvalSet:
+    """A project's set holds its own cases and the global ones."""
+
+    graph: Graph
+    principal: Principal
+    project: str | None
+
+    def cases(self, split: str = "all") -> list[StoredCase]:
+        stored = map(_stored, visible(self.graph.store, EG.EvalCase, self.project))
+        wanted = (each for each in stored if split in ("all", each.split))
+        return sorted(wanted, key=lambda each: each.iri.value)
+
+    def size(self) -> int:
+        store, scopes = self.graph.store, (None, self.project and project_iri(self.project))
+        cases = store.subjects(RDF.type, EG.EvalCase)
+        return sum(store.value(each, EG.project) in scopes for each in cases)
+
+    def add(self, cases: Iterable[Case], path: Path | None = None) -> int:
+        """Returns how many were new. A case that is there gains only provenance."""
+        added, waiting = 0, iter(cases)
+        while batch := list(islice(waiting, RECORDS_AT_ONCE)):
+            report(f"Adding eval cases ({added:,} so far)")
+            with self.graph.lock:
+                added += self._commit(batch, path)
+        return added
+
+    def iri_of(self, case: Case) -> NamedNode:
+        """Its task and what is expected make a case, whatever their spacing.
+
+        A project's failure never joins a global case, which would then hold the project's words.
+        """
+        content = [normalized(text).split() for text in (case.task, case.expected or "")]
+        own, shared = mint("case", self.project, *content), mint("case", None, *content)
+        store = self.graph.store
+        return shared if not case.traces and store.value(shared, EG.scorer) else own
+
+    def _commit(self, batch: list[Case], path: Path | None) -> int:
+        store, change = self.graph.store, Change(EG.CaseIntake, self.principal)
+        scope, file = change.in_project(self.project), imported_file(store, change, path)
+        added, changed = 0, False
+        for case in batch:
+            stored = store.node(iri := self.iri_of(case))
+            if not stored.facts and iri not in change.added:
+                content = {EG.task: case.task, EG.expected: case.expected, EG.scorer: case.scorer}
+                origin = FROM_FAILURE if case.traces else IMPORTED
+                change.generate(iri, EG.EvalCase, {**content, EG.caseOrigin: origin})
+                change.add(iri, {EG.project: scope})
+                added += 1
+            for name, passes in case.baselines.items():
+                if _baselines(stored).get(name) != passes:
+                    set_baseline(change, iri, name, passes)
+                    changed = True
+            told: dict[NamedNode, set[Value]] = {
+                EG.wrongAnswer: set(case.wrong),
+                EG.fromTrace: set(case.traces),
+                EG.importedFrom: {file} if file else set(),
+            }
+            if any(values - set(stored.all(key)) for key, values in told.items()):
+                change.add(iri, told)
+                changed = True
+        if added or changed:
+            self.graph.commit(change)
+        return added
+
+
+def set_baseline(change: Change, case: NamedNode, name: str, passes: bool) -> None:
+    change.add(case, {EG.passesIn if passes else EG.failsIn: name})
+    change.remove(case, {EG.failsIn if passes else EG.passesIn: name})
+
+
+def case_from(failure: Node) -> Case:
+    """With no right answer on record, the test is that the wrong one is not given again."""
+    answer, expected = failure[EG.response], failure[EG.expected]
+    scorer = failure[EG.scorer] or scorer_for(expected, answer)
+    wrong = (answer,) if answer and scorer == "differs" else ()
+    expected = expected or failure[EG.correction]
+    return Case(failure[EG.task], expected, scorer, wrong, traces=(failure.iri,))
+
+
+def _stored(node: Node) -> StoredCase:
+    wrong, traces = tuple(node.all(EG.wrongAnswer)), tuple(node.all(EG.fromTrace))
+    case = Case(node[EG.task], node[EG.expected], node[EG.scorer], wrong, _baselines(node), traces)
+    split = "held_out" if node[EG.inSplit] == EG.heldOut else "search"
+    return StoredCase(node.iri, case, split, node[EG.caseOrigin])
+
+
+def _baselines(node: Node) -> dict[str, bool]:
+    return dict.fromkeys(node.all(EG.failsIn), False) | dict.fromkeys(node.all(EG.passesIn), True)

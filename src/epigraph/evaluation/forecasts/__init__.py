@@ -1,0 +1,1 @@
+"""Forecasts that are committed before their outcomes, and how well they were calibrated."""
