@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from epigraph.api.errors import EpigraphError
 from epigraph.api.operations.evaluation_results import OptimizedRound
 from epigraph.distiller.rounds import distill
 from epigraph.evaluation.cases.case import Case
@@ -34,6 +35,9 @@ class EvalSetOptimizer:
             self.eval_set.project,
         )
         trials = self.examiner.trials(subject, [(self.eval_set.iri_of(t), t) for t in tasks])
+        # Or a mistyped command would make a permanent case of every task.
+        if all(trial.answer is None for trial in trials):
+            raise EpigraphError(f"No task got an answer, so none was kept. {trials[0].mark.reason}")
         traces = (
             Trace(
                 id=None,

@@ -50,7 +50,7 @@ def pile_labels(vectors: Vectors) -> Labels:
 
 def unit(vectors: Vectors) -> Vectors:
     lengths: Vectors = np.linalg.norm(vectors, axis=1, keepdims=True)
-    return vectors / np.maximum(lengths, 1e-9)
+    return np.divide(vectors, np.maximum(lengths, 1e-9), dtype=np.float32)
 
 
 def _smoothed(vectors: Vectors) -> Vectors:
@@ -113,7 +113,7 @@ def _mean_cosines(vectors: Vectors, labels: Labels) -> tuple[Vectors, Vectors]:
     sizes = np.bincount(labels).astype(np.float32)
     totals = vectors @ _sums(vectors, labels).T
     own = (totals[np.arange(len(labels)), labels] - 1) / np.maximum(sizes[labels] - 1, 1)
-    return own, totals / sizes
+    return own.astype(np.float32), totals / sizes
 
 
 def _sums(vectors: Vectors, labels: Labels) -> Vectors:

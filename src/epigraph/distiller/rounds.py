@@ -52,6 +52,7 @@ def _distill_scope(
     fresh = set(imports).difference(*(each.all(PROV.wasInformedBy) for each in earlier))
     marks, failures = marks_of(store, fresh), standing_failures(store, imports)
     is_round, last = bool(marks.by_task), earlier[-1] if earlier else None
+    last_imports = set(last.all(PROV.wasInformedBy) if last else ())
 
     mended = [each for each in failures if each.task_key in marks.mastered]
     failures = [each for each in failures if each.task_key not in marks.mastered]
@@ -61,12 +62,11 @@ def _distill_scope(
     number, comparison = len(earlier) + 1, None
     if is_round:
         _forecast(store, change, project, earlier, fresh, marks)
-        comparison = last and _compare(marks, marks_of(store, last.all(PROV.wasInformedBy)))
+        comparison = _compare(marks, marks_of(store, last_imports))
 
     if clusters is not None:
         store_piles(memory, principal, project, clusters)
-    latest = fresh if is_round or not last else set(last.all(PROV.wasInformedBy))
-    piles = piles_of(store, failures, latest)
+    piles = piles_of(store, failures, fresh if is_round else last_imports)
 
     if is_round:
         _log(store, change, project, number, comparison, piles)

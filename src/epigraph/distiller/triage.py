@@ -9,9 +9,7 @@ from pyoxigraph import NamedNode
 from epigraph.api.operations.evaluation_results import Pile
 from epigraph.api.progress import report
 from epigraph.distiller.corpus import Failure, without_boilerplate
-from epigraph.distiller.meanings import meanings
 from epigraph.distiller.naming import TEXTS_READ, pile_names
-from epigraph.distiller.piling import pile_labels
 from epigraph.evaluation.records import RECORDS_AT_ONCE, of_scope, shortened
 from epigraph.kg.change import Principal
 from epigraph.kg.history import active
@@ -35,6 +33,10 @@ def cluster(memory: Memory, failures: list[Failure]) -> list[Cluster]:
     """Biggest first. Failures that say the same count as one, or they would bend the piles."""
     if not failures:
         return []
+    # These bring in much of scipy, which the service starts sooner without.
+    from epigraph.distiller.meanings import meanings
+    from epigraph.distiller.piling import pile_labels
+
     alike: dict[tuple[str, str, str], list[Failure]] = defaultdict(list)
     for failure, task in zip(
         failures, without_boilerplate([f.task for f in failures]), strict=True

@@ -5,8 +5,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import fmean
 
-from scipy.special import stdtrit
-
 # None, NaN and the infinities stand for a run that failed or timed out.
 Score = float | None
 
@@ -130,6 +128,8 @@ def _variance_of_mean(values: Sequence[float], scale: float) -> float:
 def _compared(
     lift: float, variance: float, cases: int, min_lift: float, confidence: float
 ) -> Comparison:
+    from scipy.special import stdtrit  # The service starts sooner without it.
+
     margin = float(stdtrit(max(cases - 1, 1), (1 + confidence) / 2)) * math.sqrt(variance)
     low, high = lift - margin, lift + margin
     found = f"The lift is {lift:+.3f} ({confidence:.0%} interval {low:+.3f} to {high:+.3f})"

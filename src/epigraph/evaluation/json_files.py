@@ -7,6 +7,7 @@ from typing import Annotated, Any, TypeVar
 
 from pydantic import BaseModel, BeforeValidator, ValidationError
 
+from epigraph.api.results import FileProblem
 from epigraph.sources import limits
 from epigraph.sources.document import Unreadable
 from epigraph.sources.text import decode
@@ -50,9 +51,10 @@ def read_each(path: Path, take: Callable[[Fields], Item], problems: list[str]) -
             problems.append(f"{place}: it {limits.TOO_DEEP}")
 
 
-def first_few(problems: list[str]) -> list[str]:
+def skipped(path: Path, problems: list[str]) -> list[FileProblem]:
     more = len(problems) - PROBLEMS_SHOWN
-    return [*problems[:PROBLEMS_SHOWN], f"and {more:,} more"] if more > 0 else problems
+    reasons = [*problems[:PROBLEMS_SHOWN], f"and {more:,} more"] if more > 0 else problems
+    return [{"path": str(path), "reason": reason} for reason in reasons]
 
 
 def file_bytes(path: Path) -> bytes:

@@ -7,7 +7,7 @@ from pyoxigraph import BlankNode, NamedNode
 from epigraph.api.errors import EpigraphError
 from epigraph.api.operations.evaluation_results import Hypothesis, Observation
 from epigraph.evaluation.records import find, made_at, project_of, storable, visible
-from epigraph.kg.change import Change, Principal
+from epigraph.kg.change import Change, Principal, Properties
 from epigraph.kg.node import Node
 from epigraph.kg.store import Store
 from epigraph.kg.terms import Fact, mint
@@ -24,7 +24,7 @@ class ResearchLog:
     principal: Principal
     project: str | None
 
-    def record(self, hypothesis: str | NamedNode, observed: dict[str, bool]) -> Hypothesis:
+    def record(self, hypothesis: str | NamedNode, observed: list[tuple[str, bool]]) -> Hypothesis:
         """`observed` says of each piece of evidence whether it supports the hypothesis."""
         store = self.graph.store
         with self.graph.changing(EG.Researching, self.principal) as change:
@@ -34,7 +34,7 @@ class ResearchLog:
             else:
                 stored = find(store, hypothesis, EG.Hypothesis, project, "research log")
                 iri, project = stored.iri, project_of(store, stored)
-            for text, supports in observed.items():
+            for text, supports in observed:
                 add_observation(store, change, iri, storable(text).strip(), supports, project)
         return self._entries([store.node(iri)])[0]
 
@@ -102,7 +102,7 @@ def add_observation(
 ) -> None:
     side = EG.speaksFor if supports else EG.speaksAgainst
     if not store.describe(iri := mint("observation", hypothesis, side, text)):
-        seen = {EG.text: text, side: hypothesis, EG.project: change.in_project(project)}
+        seen: Properties = {EG.text: text, side: hypothesis, EG.project: change.in_project(project)}
         change.generate(iri, EG.Observation, seen)
 
 

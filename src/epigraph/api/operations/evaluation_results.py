@@ -141,6 +141,7 @@ class ForecastSummary(TypedDict):
     surprises: list[Forecast]
     open: list[Forecast]
     plot: str | None
+    notes: list[str]
 
 
 class Observation(TypedDict):

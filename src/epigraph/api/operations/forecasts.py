@@ -42,7 +42,9 @@ class ForecastOperations:
     def forecast_summary(
         self,
         *,
-        by: Annotated[str | None, "only this forecaster's: you, distiller or an agent"] = None,
+        by: Annotated[
+            str | None, "whose: distiller or an agent; by default your own, if any"
+        ] = None,
         bins: Bins = 5,
         plot: Plot = None,
     ) -> results.ForecastSummary:

@@ -1,5 +1,6 @@
 """The cases in the graph. Its protections let the set only grow, and a rule fixes each split."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import islice
@@ -19,6 +20,7 @@ from epigraph.reasoning.graph import Graph
 from epigraph.sources.text import normalized
 
 FROM_FAILURE, IMPORTED = "production_failure", "imported"
+BASELINE_NAME = re.compile(r"[\w.:/-]{1,100}")
 
 
 @dataclass(frozen=True)
@@ -30,7 +32,7 @@ class EvalSet:
     project: str | None
 
     def cases(self, split: str = "all") -> list[StoredCase]:
-        stored = map(_stored, visible(self.graph.store, EG.EvalCase, self.project))
+        stored = map(self._stored, visible(self.graph.store, EG.EvalCase, self.project))
         wanted = (each for each in stored if split in ("all", each.split))
         return sorted(wanted, key=lambda each: each.iri.value)
 
@@ -43,7 +45,7 @@ class EvalSet:
         """Returns how many were new. A case that is there gains only provenance."""
         added, waiting = 0, iter(cases)
         while batch := list(islice(waiting, RECORDS_AT_ONCE)):
-            report(f"Adding eval cases ({added:,} so far)")
+            report("Adding eval cases")
             with self.graph.lock:
                 added += self._commit(batch, path)
         return added
@@ -58,6 +60,12 @@ class EvalSet:
         store = self.graph.store
         return shared if not case.traces and store.value(shared, EG.scorer) else own
 
+    def set_baseline(self, change: Change, case: NamedNode, name: str, passes: bool) -> None:
+        """Projects may share a case, but each has its own baselines."""
+        name = f"{name} @{self.project}" if self.project else name
+        change.add(case, {EG.passesIn if passes else EG.failsIn: name})
+        change.remove(case, {EG.failsIn if passes else EG.passesIn: name})
+
     def _commit(self, batch: list[Case], path: Path | None) -> int:
         store, change = self.graph.store, Change(EG.CaseIntake, self.principal)
         scope, file = change.in_project(self.project), imported_file(store, change, path)
@@ -71,8 +79,8 @@ class EvalSet:
                 change.add(iri, {EG.project: scope})
                 added += 1
             for name, passes in case.baselines.items():
-                if _baselines(stored).get(name) != passes:
-                    set_baseline(change, iri, name, passes)
+                if self._baselines(stored).get(name) != passes:
+                    self.set_baseline(change, iri, name, passes)
                     changed = True
             told: dict[NamedNode, set[Value]] = {
                 EG.wrongAnswer: set(case.wrong),
@@ -86,10 +94,17 @@ class EvalSet:
             self.graph.commit(change)
         return added
 
+    def _stored(self, node: Node) -> StoredCase:
+        wrong, traces = tuple(node.all(EG.wrongAnswer)), tuple(node.all(EG.fromTrace))
+        content = node[EG.task], node[EG.expected], node[EG.scorer]
+        case = Case(*content, wrong, self._baselines(node), traces)
+        split = "held_out" if node[EG.inSplit] == EG.heldOut else "search"
+        return StoredCase(node.iri, case, split, node[EG.caseOrigin])
 
-def set_baseline(change: Change, case: NamedNode, name: str, passes: bool) -> None:
-    change.add(case, {EG.passesIn if passes else EG.failsIn: name})
-    change.remove(case, {EG.failsIn if passes else EG.passesIn: name})
+    def _baselines(self, node: Node) -> dict[str, bool]:
+        sides = ((EG.failsIn, False), (EG.passesIn, True))
+        held = ((each.partition(" @"), passes) for side, passes in sides for each in node.all(side))
+        return {name: passes for (name, _, owner), passes in held if owner == (self.project or "")}
 
 
 def case_from(failure: Node) -> Case:
@@ -99,14 +114,3 @@ def case_from(failure: Node) -> Case:
     wrong = (answer,) if answer and scorer == "differs" else ()
     expected = expected or failure[EG.correction]
     return Case(failure[EG.task], expected, scorer, wrong, traces=(failure.iri,))
-
-
-def _stored(node: Node) -> StoredCase:
-    wrong, traces = tuple(node.all(EG.wrongAnswer)), tuple(node.all(EG.fromTrace))
-    case = Case(node[EG.task], node[EG.expected], node[EG.scorer], wrong, _baselines(node), traces)
-    split = "held_out" if node[EG.inSplit] == EG.heldOut else "search"
-    return StoredCase(node.iri, case, split, node[EG.caseOrigin])
-
-
-def _baselines(node: Node) -> dict[str, bool]:
-    return dict.fromkeys(node.all(EG.failsIn), False) | dict.fromkeys(node.all(EG.passesIn), True)

@@ -8,9 +8,9 @@ from pydantic import AliasChoices, BaseModel, Field
 from epigraph.api.errors import UsageError
 from epigraph.api.operations.evaluation_results import CaseLine, CasesImported
 from epigraph.evaluation.cases.case import Case, ScorerName, StoredCase
-from epigraph.evaluation.cases.eval_set import EvalSet
+from epigraph.evaluation.cases.eval_set import BASELINE_NAME, EvalSet
 from epigraph.evaluation.cases.scorers import check_usable, scorer_for
-from epigraph.evaluation.json_files import Fields, Text, first_few, read_each, validated
+from epigraph.evaluation.json_files import Fields, Text, read_each, skipped, validated
 from epigraph.evaluation.records import storable, write_file
 from epigraph.kg.store import Store
 from epigraph.kg.vocabulary import EG
@@ -42,7 +42,7 @@ def import_cases(eval_set: EvalSet, path: Path) -> CasesImported:
     return {
         "added": added,
         "unchanged": len(cases) - added,
-        "skipped": [{"path": str(path), "reason": reason} for reason in first_few(problems)],
+        "skipped": skipped(path, problems),
     }
 
 
@@ -81,8 +81,9 @@ def _case(fields: Fields) -> Case:
         raise Unreadable('it has no "expected"; add the right answer')
     expected = storable(line.expected or "") or None
     check_usable(scorer := line.scorer or scorer_for(expected), expected)
-    baselines = {storable(name): passes for name, passes in line.baselines.items()}
-    return Case(task, expected, scorer, tuple(map(storable, line.wrong)), baselines)
+    if not all(map(BASELINE_NAME.fullmatch, line.baselines)):
+        raise Unreadable('its "baselines" has a name that no run can have; remove that')
+    return Case(task, expected, scorer, tuple(map(storable, line.wrong)), line.baselines)
 
 
 def _is_covered(eval_set: EvalSet, cases: list[StoredCase], path: Path) -> bool:

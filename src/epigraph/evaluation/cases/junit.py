@@ -21,4 +21,4 @@ def junit_of(run: EvalRun, name: str) -> str:
     for total, kind in (("failures", "failure"), ("errors", "error"), ("skipped", "skipped")):
         suite.set(total, str(len(suite.findall(f"*/{kind}"))))
     indent(root)
-    return tostring(root, encoding="utf-8", xml_declaration=True).decode() + "\n"
+    return tostring(root, encoding="unicode") + "\n"

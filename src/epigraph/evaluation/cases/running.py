@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from epigraph.api.errors import UsageError
 from epigraph.api.operations.evaluation_results import CaseResult, EvalRun
 from epigraph.evaluation.cases.case import StoredCase
-from epigraph.evaluation.cases.eval_set import EvalSet, set_baseline
+from epigraph.evaluation.cases.eval_set import BASELINE_NAME, EvalSet
 from epigraph.evaluation.cases.subjects import Subject
 from epigraph.evaluation.cases.trials import Examiner, Trial
 from epigraph.evaluation.gates import baseline_gate
@@ -25,6 +25,10 @@ class Baseline:
     noisy: bool = False
     accept: bool = False
 
+    def __post_init__(self) -> None:
+        if not BASELINE_NAME.fullmatch(self.name):
+            raise UsageError("Name the baseline with letters, digits and . : / _ - only.")
+
 
 def run_evals(
     eval_set: EvalSet, subject: Subject, examiner: Examiner, baseline: Baseline, split: str = "all"
@@ -42,23 +46,22 @@ def run_evals(
     change = Change(EG.EvalRun, eval_set.principal)
     change.note({RDFS.label: baseline.name, EG.model: storable(subject.name)})
     change.note({EG.regressed: regressed, EG.scored: [trial.iri for trial in trials]})
-    change.note({EG.project: change.in_project(eval_set.project)})
+    change.note({EG.project: (scope := change.in_project(eval_set.project))})
     # A baseline that kept each lucky pass would end above anything that a noisy system can do.
     moves = baseline.accept or not baseline.noisy or gate.passed
     with eval_set.graph.lock:
         for stored, trial, result in zip(cases, trials, results, strict=True):
             if not examiner.store.describe(trial.iri):
                 scored = {EG.score: float(result["passed"]), EG.reason: result["reason"]}
-                answered = {EG.ofCase: stored.iri, EG.text: result["output"]}
+                answered = {EG.ofCase: stored.iri, EG.text: result["output"], EG.project: scope}
                 change.generate(trial.iri, EG.CaseScore, {**scored, **answered})
             differs = result["before"] != result["passed"]
             if differs and not (regressed or dead) and (moves or result["before"] is None):
-                set_baseline(change, stored.iri, baseline.name, result["passed"])
+                eval_set.set_baseline(change, stored.iri, baseline.name, result["passed"])
         eval_set.graph.commit(change)
 
     weak = sum(
-        each.case.scorer == "differs" and not (examiner.judge and each.case.expected)
-        for each in cases
+        each.case.scorer == "differs" and not examiner.judge_for(each.case) for each in cases
     )
     return {
         "id": change.activity.value,

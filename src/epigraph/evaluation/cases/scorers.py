@@ -3,10 +3,9 @@
 import math
 import re
 import secrets
-from collections.abc import Callable
 from dataclasses import dataclass
 from decimal import Context, Decimal
-from typing import Any
+from typing import Any, Protocol
 
 import re2
 
@@ -49,7 +48,11 @@ class Mark:
     lasting: bool = True
 
 
-Judge = Callable[[Case, str], Mark]
+class Judge(Protocol):
+    @property
+    def name(self) -> str: ...
+
+    def __call__(self, case: Case, answer: str) -> Mark: ...
 
 
 def score(case: Case, answer: str, judge: Judge | None = None) -> Mark:
@@ -65,7 +68,7 @@ def score(case: Case, answer: str, judge: Judge | None = None) -> Mark:
             return _run_tests(case.task, answer, expected)
         case "differs" if any(same_words(answer, wrong) for wrong in case.wrong):
             return Mark(False, "It repeats an answer that has failed.")
-        case "differs" if not (judge and expected):
+        case "differs" if judge is None:
             return Mark(True)
     if judge is None:
         raise ValueError("A judge is needed.")

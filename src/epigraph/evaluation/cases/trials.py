@@ -30,11 +30,11 @@ class Trial:
 
 @dataclass(frozen=True)
 class Examiner:
-    """`judge_name` tells one judge's scores from another's."""
+    """With `judge_corrections`, an answer that differs must also satisfy the case's correction."""
 
     store: Store
     judge: Judge | None = None
-    judge_name: str = ""
+    judge_corrections: bool = False
     jobs: int = 1
 
     def trials(self, subject: Subject, cases: Sequence[tuple[NamedNode, Case]]) -> list[Trial]:
@@ -43,7 +43,7 @@ class Examiner:
         pool = ThreadPoolExecutor(self.jobs)
         try:
             pending = [pool.submit(self._trial, subject, *each) for each in cases]
-            done = []
+            done: list[Trial] = []
             for future in pending:
                 report("Running cases", len(done), len(cases))
                 while not wait([future], 0.25).done:
@@ -53,6 +53,10 @@ class Examiner:
         finally:
             pool.shutdown(wait=False, cancel_futures=True)
 
+    def judge_for(self, case: Case) -> Judge | None:
+        corrected = self.judge_corrections and case.scorer == "differs" and case.expected
+        return self.judge if corrected or case.scorer == "judge" else None
+
     def _trial(self, subject: Subject, owner: NamedNode, case: Case) -> Trial:
         try:
             # What was expected has been masked, so the answer must be too.
@@ -60,10 +64,10 @@ class Examiner:
                 raise NoAnswer("The answer is empty.")
         except NoAnswer as error:
             return Trial(mint("score"), None, Mark(False, storable(str(error))))
-        judged_by = self.judge_name if case.scorer in ("judge", "differs") else ""
-        iri = mint("score", owner, case.scorer, case.wrong, judged_by, answer)
+        judge = self.judge_for(case)
+        iri = mint("score", owner, case.scorer, case.wrong, judge and judge.name, answer)
         if (stored := self.store.node(iri)).facts:
             return Trial(iri, answer, Mark(stored[EG.score] == 1, stored[EG.reason]), cached=True)
-        mark = score(case, answer, self.judge)
+        mark = score(case, answer, judge)
         mark = replace(mark, reason=mark.reason and storable(mark.reason))
         return Trial(iri if mark.lasting else mint("score"), answer, mark)

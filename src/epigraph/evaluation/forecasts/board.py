@@ -8,7 +8,7 @@ from pyoxigraph import NamedNode
 from epigraph.api.errors import NotPermitted
 from epigraph.api.operations.evaluation_results import Forecast
 from epigraph.evaluation.records import find, made_at, storable, visible
-from epigraph.kg.change import Change, Principal
+from epigraph.kg.change import Change, Principal, Properties
 from epigraph.kg.node import Node
 from epigraph.kg.store import Store
 from epigraph.kg.terms import mint, now
@@ -49,12 +49,16 @@ class ForecastBoard:
 
 
 def add_forecast(change: Change, text: str, probability: float, project: str | None) -> NamedNode:
-    made = {EG.text: text, EG.probability: probability, EG.project: change.in_project(project)}
+    made: Properties = {
+        EG.text: text,
+        EG.probability: probability,
+        EG.project: change.in_project(project),
+    }
     return change.generate(mint("forecast"), EG.Forecast, made)
 
 
 def add_outcome(change: Change, forecast: Node, observed: float, known: datetime) -> None:
-    told = {EG.outcomeOf: forecast.iri, EG.observed: observed, EG.knownAt: known}
+    told: Properties = {EG.outcomeOf: forecast.iri, EG.observed: observed, EG.knownAt: known}
     change.generate(mint("outcome"), EG.ForecastOutcome, {**told, EG.project: forecast[EG.project]})
 
 

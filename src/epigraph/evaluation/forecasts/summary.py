@@ -25,6 +25,7 @@ def summary_of(forecasts: Sequence[Forecast], bins: int) -> ForecastSummary:
         "surprises": [resolved[n][0] for n in calibration.surprises(pairs)[:SURPRISES_SHOWN]],
         "open": [each for each in forecasts if each["outcome"] is None],
         "plot": None,
+        "notes": [],
     }
 
 

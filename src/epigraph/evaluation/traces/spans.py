@@ -85,7 +85,9 @@ def _labels(name: str, spans: list[Span]) -> Labels:
     told: Fields = {}
     for span in reversed(spans):
         told |= span.labels.model_dump(exclude_none=True)
-    return Labels(**told | {"id": name} | ({"passed": False} if "error" in told else {}))
+    return Labels.model_validate(
+        told | {"id": name} | ({"passed": False} if "error" in told else {})
+    )
 
 
 def _span(span: Fields, told: Fields, service: Any) -> Span:

@@ -10,7 +10,7 @@ from pyoxigraph import NamedNode
 from epigraph.api.errors import UsageError
 from epigraph.api.operations.evaluation_results import TracesImported
 from epigraph.api.progress import report
-from epigraph.evaluation.json_files import first_few
+from epigraph.evaluation.json_files import skipped
 from epigraph.evaluation.records import (
     RECORDS_AT_ONCE,
     imported_file,
@@ -40,7 +40,7 @@ class TraceWriter:
     principal: Principal
     project_for: Callable[[str | None], str | None]
     result: TracesImported = field(
-        default_factory=lambda: {"added": 0, "unchanged": 0, "failures": 0, "skipped": []}
+        default_factory=lambda: TracesImported(added=0, unchanged=0, failures=0, skipped=[])
     )
 
     def import_files(self, paths: list[Path]) -> TracesImported:
@@ -50,9 +50,7 @@ class TraceWriter:
                 self.write(read_traces(path, problems), path)
             except Unreadable as error:
                 problems.append(str(error))
-            self.result["skipped"] += [
-                {"path": str(path), "reason": reason} for reason in first_few(problems)
-            ]
+            self.result["skipped"] += skipped(path, problems)
         if not self.result["added"] + self.result["unchanged"] and self.result["skipped"]:
             first = self.result["skipped"][0]
             raise UsageError(f"No trace could be read from {first['path']}: {first['reason']}.")
@@ -60,9 +58,9 @@ class TraceWriter:
 
     def write(self, traces: Iterable[Trace], path: Path | None = None) -> list[NamedNode]:
         """Returns their IRIs, whether or not they were new."""
-        iris, waiting = [], iter(traces)
+        iris, waiting = list[NamedNode](), iter(traces)
         while batch := list(islice(waiting, RECORDS_AT_ONCE)):
-            report(f"Importing traces ({len(iris):,} read)")
+            report("Importing traces")
             by_project: dict[str | None, list[Trace]] = {}
             for trace in batch:
                 by_project.setdefault(self.project_for(trace.folder), []).append(trace)
@@ -94,7 +92,8 @@ class TraceWriter:
 
     def _files(self, paths: list[Path]) -> Iterator[Path]:
         """In a folder, a link may lead out of what the caller may read, and is not followed."""
-        forgotten = {row["hash"] for row in self.graph.store.select("tombstones")}
+        store = self.graph.store
+        forgotten = {row["hash"] for row in store.select("tombstones")}
         for path in paths:
             if not path.is_dir():
                 yield path
@@ -104,7 +103,9 @@ class TraceWriter:
                 raise UsageError(f"{path} holds no .jsonl or .json file. Check the path.")
             for each in found:
                 usable = each.is_file() and each.resolve() == each and str(each).isprintable()
-                if usable and tombstone(each) not in forgotten:
+                if usable and (
+                    tombstone(each) not in forgotten or store.subjects(EG.path, str(each))
+                ):
                     yield each
 
 

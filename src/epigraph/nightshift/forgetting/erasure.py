@@ -6,11 +6,13 @@ from pyoxigraph import NamedNode
 
 from epigraph.api.results import ForgetResult
 from epigraph.claims.threads.growing import Threader
+from epigraph.evaluation.records import tombstone
 from epigraph.kg.change import Change, Principal
 from epigraph.kg.node import Node
 from epigraph.kg.store import Store
 from epigraph.kg.vocabulary import EG, PROV, RDFS, SKOS
 from epigraph.nightshift.forgetting.cleaning import UNFINISHED, finish_erasing, letters, recordings
+from epigraph.nightshift.forgetting.evals import rename_piles, spent_piles
 from epigraph.nightshift.forgetting.targets import with_all_that_came_from, with_earlier_names
 from epigraph.nightshift.scout.tombstones import Tombstones
 from epigraph.retrieval.hits import Reader
@@ -23,11 +25,15 @@ def forget(memory: Memory, principal: Principal, named: list[NamedNode]) -> Forg
     memory.search_log.flush()
     store, change = memory.store, Change(EG.Erasure, principal)
     doomed = with_all_that_came_from(memory, with_earlier_names(store, named))
+    doomed |= with_all_that_came_from(memory, spent_piles(store, doomed))
     change.erased.update(doomed)
     wordings = _wordings(doomed)
     _erase_searches(store, change, doomed, wordings)
     _erase_unused_concepts(store, change, doomed)
     _rename_threads(memory, change, doomed)
+    rename_piles(store, change, doomed)
+    files = (node for node in doomed.values() if node.is_a(EG.ImportedFile))
+    change.add(change.activity, {EG.tombstone: [tombstone(Path(file[EG.path])) for file in files]})
     sources = [node for node in doomed.values() if node.is_a(EG.Source)]
     paths, tombstones = [source[EG.path] for source in sources], Tombstones(store)
     for source in sources:
@@ -55,7 +61,10 @@ def forget(memory: Memory, principal: Principal, named: list[NamedNode]) -> Forg
 
 
 def _wordings(doomed: dict[NamedNode, Node]) -> set[str]:
-    return {letters(node[EG.text]) for node in doomed.values() if node[EG.text]} - {""}
+    """An eval's answer may be one letter, which every note and query would seem to quote."""
+    quotable = (node for node in doomed.values() if not node.is_a(EG.CaseScore))
+    texts = (node[EG.text] or node[EG.task] for node in quotable)
+    return set(map(letters, filter(None, texts))) - {""}
 
 
 def _erase_searches(

@@ -8,16 +8,19 @@ from epigraph.api.errors import UsageError
 from epigraph.kg.node import Node
 from epigraph.kg.store import Store
 from epigraph.kg.vocabulary import EG, PROV
+from epigraph.nightshift.forgetting.evals import records_for
 from epigraph.retrieval.hits import Reader
 from epigraph.retrieval.memory import Memory
 
 
 def records_at(store: Store, target: NamedNode | Path) -> list[NamedNode]:
-    """The memo, or every source there has been at the path or under it."""
+    """The record, or every source and imported file there has been at the path or under it."""
     if isinstance(target, NamedNode):
         node = Reader(store).in_context(store.node(target))
         if node.is_a(EG.Memo):
             return _with_its_corrections(store, target)
+        if records := records_for(node):
+            return records
         if not node.is_a(EG.Source):
             hint = (
                 f"It lies in {node[EG.path]}; forget that." if node[EG.source] else "Check the id."

@@ -12,6 +12,7 @@ from epigraph.kg.node import Node
 from epigraph.kg.store import Store
 from epigraph.kg.vocabulary import EG, PROV, RDFS
 from epigraph.nightshift.render.conflicts import disputes, importance, table
+from epigraph.nightshift.render.evals import distilled, overdue
 from epigraph.nightshift.render.markup import counted, link, plain
 from epigraph.nightshift.render.notes import note
 from epigraph.nightshift.render.places import (
@@ -39,10 +40,13 @@ class Briefing:
     def text(self) -> str:
         day = self._shift[PROV.endedAtTime].astimezone()
         gaps = self._shift.all(EG.unfinished) + self._shift.all(EG.unchecked)
+        seen = self._reader.store, day, self._places.confined_to is None
         sections = {
             "What Came In": list(self._arrivals()),
             "Contradictions To Resolve": list(self._contradictions()),
             "Threads That Grew": self._threads() or ["None."],
+            "What Agents Got Wrong": list(distilled(*seen)),
+            "Overdue Forecasts": list(overdue(*seen)),
             "Left Unchecked": _some(gaps, lambda why: f"- {plain(why)}"),
         }
         parts = [

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 from pydantic import BaseModel, StrictBool
 
-from epigraph.claims.assisted.asking import ask, one_line
 from epigraph.evaluation.cases.case import Case
 from epigraph.evaluation.cases.scorers import Mark
+from epigraph.models.language.asking import ask, one_line
 from epigraph.models.language.protocol import LanguageModel
 
 
@@ -18,6 +18,10 @@ class _Ruling(BaseModel):
 @dataclass(frozen=True)
 class ModelJudge:
     model: LanguageModel
+
+    @property
+    def name(self) -> str:
+        return self.model.name
 
     def __call__(self, case: Case, answer: str) -> Mark:
         material = {"task": case.task, "criterion": case.expected, "answer": answer}
