@@ -77,7 +77,8 @@ class Spans:
 def _ancestors(span: Span, by_id: dict[str, Span]) -> list[Span]:
     found: dict[str, Span] = {}
     while span.parent in by_id and span.parent not in found:
-        span = found[by_id[span.parent].id] = by_id[span.parent]
+        span = by_id[span.parent]
+        found[span.id] = span
     return list(found.values())
 
 
