@@ -254,11 +254,8 @@ def test_requests_that_are_no_corrections(words):
     assert not is_correction(words, "Done.", stopped=False)
 
 
-KEYS = "task passed id time error messages role content type message request response choices tool_calls"
-KEYS += (
-    " function input command resourceSpans scopeSpans spans attributes"
-KEYS += " key value status tool_call"
-)
+KEYS = """task passed id time error messages role content type message request response choices
+tool_calls function input command resourceSpans scopeSpans spans attributes key value status"""
 VALUES = st.recursive(
     st.sampled_from([None, True, 0, 2, "", "user", "assistant", "tool", "text", "tool_use", "[1]"]),
     lambda inner: (

@@ -47,7 +47,9 @@ class TraceWriter:
         for path in self._files(paths):
             problems: list[str] = []
             try:
-                self.write(read_traces(path, problems), path)
+                written = self.write(read_traces(path, problems), path)
+                if not (written or problems) and path in paths:
+                    raise Unreadable("it holds no trace, and no turn that an agent answered")
             except Unreadable as error:
                 problems.append(str(error))
             self.result["skipped"] += skipped(path, problems)
