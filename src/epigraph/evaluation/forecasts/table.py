@@ -29,7 +29,7 @@ def _forecasts(text: str, wanted: list[str]) -> list[Forecast]:
     if lacking := [name for name in wanted if header.count(name.casefold()) != 1]:
         raise Unreadable(
             f"its first row must name the column `{lacking[0]}` once, and has "
-            f"{', '.join(header)[:200] or 'nothing'}; choose columns with --probability and --outcome"
+            f"{', '.join(header)[:200] or 'nothing'}; choose with --probability and --outcome"
         )
     columns = [header.index(name.casefold()) for name in wanted]
     forecasts: list[Forecast] = []
