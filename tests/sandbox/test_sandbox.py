@@ -1,4 +1,6 @@
+import os
 import socket
+import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -86,6 +88,30 @@ def test_the_environment_is_not_inherited(monkeypatch):
     outcome = run_python("import os; print(dict(os.environ))")
 
     assert outcome.ok and "inherited" not in outcome.stdout
+
+
+def test_our_open_files_and_other_processes_are_out_of_reach(tmp_path):
+    with (tmp_path / "open").open("w") as file, subprocess.Popen(["sleep", "30"]) as other:
+        os.set_inheritable(file.fileno(), True)
+        writing = run_python(f"import os; os.write({file.fileno()}, b'x')")
+        killing = run_python(f"import os; os.kill({other.pid}, 9)")
+        survived = other.poll() is None
+        other.kill()
+
+    assert (
+        "Bad file descriptor" in writing.fault and "PermissionError" in killing.fault and survived
+    )
+
+
+def test_code_ends_with_the_process_that_ran_it(tmp_path):
+    running = "from epigraph.sandbox.running import *; run(['sh', '-c', sys.argv[1]], Path())"
+    line = "sleep 30 & echo $$ $! > pids.tmp; sleep 0.3; mv pids.tmp pids; wait"
+    with subprocess.Popen([sys.executable, "-c", running, line], cwd=tmp_path) as owner:
+        while not (tmp_path / "pids").exists() and owner.poll() is None:
+            time.sleep(0.02)
+        owner.kill()
+
+    assert all(map(is_gone, map(int, (tmp_path / "pids").read_text().split())))
 
 
 @pytest.mark.parametrize("apart", [False, True])

@@ -54,6 +54,9 @@ class Confined(Protocol):
     """A running program, as each system's back end gives it."""
 
     @property
+    def group(self) -> int: ...
+
+    @property
     def outputs(self) -> tuple[IO[bytes], IO[bytes]]: ...
 
     def is_running(self) -> bool: ...

@@ -47,11 +47,12 @@ class Landlocked:
                 "The sandbox did not start, so no code was run. In a container, allow the "
                 "landlock, seccomp and pidfd_getfd system calls."
             ) from None
+        self.group: int = self._process.pid
         self.outputs = (self._process.stdout, self._process.stderr)
 
     def is_running(self) -> bool:
         """Looks without reaping, which is left to sandlock."""
-        return not os.waitid(os.P_PID, self._process.pid, os.WEXITED | os.WNOHANG | os.WNOWAIT)
+        return not os.waitid(os.P_PID, self.group, os.WEXITED | os.WNOHANG | os.WNOWAIT)
 
     def end(self) -> int | None:
         with self._process:

@@ -41,11 +41,12 @@ class Seatbelted:
             start_new_session=True,
         )
         assert self._process.stdout and self._process.stderr
+        self.group = self._process.pid
         self.outputs = (self._process.stdout, self._process.stderr)
 
     def is_running(self) -> bool:
         """macOS enforces no limit on memory, so this is also where it is watched."""
-        asking = ["/bin/ps", "-o", "rss=", "-p", str(self._process.pid)]
+        asking = ["/bin/ps", "-o", "rss=", "-p", str(self.group)]
         kilobytes = subprocess.run(asking, capture_output=True, check=False).stdout.strip()
         if int(kilobytes or 0) * 1024 > self._memory:
             self._process.kill()

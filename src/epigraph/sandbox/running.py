@@ -2,9 +2,11 @@
 
 import os
 import selectors
+import subprocess
 import sys
 import time
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -37,7 +39,8 @@ def run(
     program = _confine(bare_command(argv, folder, limits), folder, paths, limits)
     printed = (bytearray(), bytearray())
     try:
-        ending = _watch(program, printed, started + limits.seconds, limits.output)
+        with _ended_if_we_die(program.group):
+            ending = _watch(program, printed, started + limits.seconds, limits.output)
     finally:
         code = program.end()
     stdout, stderr = (each[: limits.output].decode(errors="replace") for each in printed)
@@ -56,6 +59,17 @@ def _confine(argv: list[str], folder: Path, readable: list[str], limits: Limits)
 
         return Seatbelted(argv, folder, readable, limits)
     raise NoSandbox(f"There is no sandbox for {system}, so no code was run. Use Linux or macOS.")
+
+
+@contextmanager
+def _ended_if_we_die(group: int) -> Iterator[None]:
+    """A shell waits on a pipe that only this process holds open."""
+    argv = ["/bin/sh", "-c", 'read -r _; kill -s KILL -- "-$1"', "sh", str(group)]
+    with subprocess.Popen(argv, stdin=subprocess.PIPE, start_new_session=True) as guard:
+        try:
+            yield
+        finally:
+            guard.kill()
 
 
 def _watch(

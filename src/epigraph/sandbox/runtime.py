@@ -1,5 +1,7 @@
 """The little that every confined program is given: an interpreter to read, and a bare start."""
 
+import math
+import os
 import sys
 import sysconfig
 from collections.abc import Sequence
@@ -11,7 +13,7 @@ from epigraph.sandbox.limits import Limits
 _SYSTEM = ("/bin", "/lib", "/lib64", "/usr/bin", "/usr/lib", "/usr/lib64", "/etc/ld.so.cache")
 _DEVICES = ("/dev/urandom", "/dev/zero")
 # The shell counts files in blocks of 512 bytes.
-_WITHIN_LIMITS = 'ulimit -c 0 && ulimit -f "$1" && shift && exec "$@"'
+_WITHIN_LIMITS = 'ulimit -c 0 && ulimit -f "$1" && ulimit -t "$2" && shift 2 && exec "$@"'
 
 
 @cache
@@ -40,5 +42,7 @@ def bare_command(argv: Sequence[str], folder: Path, limits: Limits) -> list[str]
         "OMP_NUM_THREADS": 1,
     }
     settings = (f"{name}={value}" for name, value in environment.items())
-    shell = ["/bin/sh", "-c", _WITHIN_LIMITS, "sh", str(limits.file_size // 512)]
+    # Our clock ends it long before this, unless we were killed and it has left its group.
+    cpu_seconds = math.ceil(limits.seconds + 1) * (os.cpu_count() or 1)
+    shell = ["/bin/sh", "-c", _WITHIN_LIMITS, "sh", str(limits.file_size // 512), str(cpu_seconds)]
     return ["/usr/bin/env", "-i", *settings, *shell, *argv]

@@ -2,6 +2,9 @@
 
 import csv
 import io
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import islice
 from pathlib import Path
 
 from epigraph.api.errors import UsageError
@@ -10,33 +13,41 @@ from epigraph.evaluation.json_files import file_bytes
 from epigraph.sources.document import Unreadable
 from epigraph.sources.text import decode
 
+HEADER_WITHIN = 20
 _WORDS = {"true": 1.0, "yes": 1.0, "false": 0.0, "no": 0.0}
 
 
 def read_forecasts(path: Path, probability: str, outcome: str) -> list[Forecast]:
     """From the two named columns of a CSV file. A row with no outcome is an open forecast."""
     try:
-        return _forecasts(decode(file_bytes(path)), [probability, outcome])
+        return _forecasts(decode(file_bytes(path)), [probability.casefold(), outcome.casefold()])
     except (Unreadable, csv.Error) as error:
         raise UsageError(f"{path} cannot be scored: {error}.") from None
 
 
+def _table(text: str, wanted: list[str]) -> tuple[list[str], Iterator[tuple[int, list[str]]]]:
+    """The header, which may lie under a title, and the numbered rows that follow it."""
+    for delimiter in ",;\t":
+        reader = csv.reader(io.StringIO(text), delimiter=delimiter, strict=True)
+        with suppress(csv.Error):  # Quotes look wrong under the wrong delimiter.
+            for row in islice(reader, HEADER_WITHIN):
+                header = [name.strip().casefold() for name in row]
+                if all(header.count(name) == 1 for name in wanted):
+                    return header, ((reader.line_num, list(map(str.strip, r))) for r in reader)
+    raise Unreadable(
+        f"no header names the columns `{wanted[0]}` and `{wanted[1]}` once each; choose them with "
+        "--probability and --outcome"
+    )
+
+
 def _forecasts(text: str, wanted: list[str]) -> list[Forecast]:
-    delimiter = max(",;\t", key=text.lstrip().partition("\n")[0].count)
-    reader = csv.reader(io.StringIO(text), delimiter=delimiter, strict=True)
-    rows = ([cell.strip() for cell in row] for row in reader if "".join(row).strip())
-    header = [name.casefold() for name in next(rows, [])]
-    if lacking := [name for name in wanted if header.count(name.casefold()) != 1]:
-        raise Unreadable(
-            f"its first row must name the column `{lacking[0]}` once, and has "
-            f"{', '.join(header)[:200] or 'nothing'}; choose with --probability and --outcome"
-        )
-    columns = [header.index(name.casefold()) for name in wanted]
+    header, rows = _table(text, wanted)
+    columns = list(map(header.index, wanted))
     forecasts: list[Forecast] = []
-    for row in rows:
-        place = f"line {reader.line_num}"
+    for number, row in (each for each in rows if any(each[1])):
+        place = f"line {number}"
         if any(row[len(header) :]):
-            raise Unreadable(f"{place} has more cells than the first row; quote its commas")
+            raise Unreadable(f"{place} has more cells than the header; quote its commas")
         said, seen = (row[column] if column < len(row) else "" for column in columns)
         others = (cell for column, cell in enumerate(row) if cell and column not in columns)
         forecasts.append(

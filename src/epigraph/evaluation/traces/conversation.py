@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 
-from epigraph.evaluation.traces.signs import is_correction, is_fix, own_words
+from epigraph.evaluation.traces.signs import is_correction, is_fix, is_go_on, own_words
 from epigraph.evaluation.traces.trace import Trace
 from epigraph.kg.terms import digest
 
@@ -45,6 +45,8 @@ Event = Asked | Answered | Ran | Stopped
 @dataclass
 class Turn:
     asked: Asked
+    # The first words of the request that this turn belongs to.
+    request: str
     # A digest of all that was said up to the request, the same in each log that repeats it.
     history: str
     answer: str | None = None
@@ -64,10 +66,11 @@ def turns_in(events: Iterable[Event]) -> list[Turn]:
             if last and acted and is_correction(words, last.answer or "", last.stopped):
                 last.correction = words
             history = digest(last and (last.history, last.answer), words)
-            # Alone, a correction or an afterthought would make no sense as a task.
-            follows = last and (last.correction or not acted)
-            task = f"{last.asked.text}\n\n{words}" if last and follows else words
-            turns.append(Turn(replace(event, text=task), history))
+            request = task = words
+            # Alone, a correction, an afterthought or a "go on" would make no sense as a task.
+            if last and (last.correction or not acted or is_go_on(words)):
+                request, task = last.request, f"{last.request}\n\n{words}"
+            turns.append(Turn(replace(event, text=task), request, history))
         elif last and isinstance(event, Answered):
             last.answer = event.text if event.text.strip() else last.answer
         elif last and isinstance(event, Ran):

@@ -64,9 +64,17 @@ def is_correction(words: str, answer: str, stopped: bool) -> bool:
     """
     opening = words[:_READ].casefold().replace("’", "'")
     if stopped:
-        return not _GO_ON.match(opening)
+        return not is_go_on(words)
     refuses = _BARE_NO.match(opening) and not _POLITE_NO.match(opening)
     return bool(_COMPLAINT.search(opening) or (refuses and not answer.rstrip().endswith("?")))
+
+
+def is_go_on(words: str) -> bool:
+    """
+    >>> is_go_on("OK, continue."), is_go_on("Continue the export from row 500 and mail it to me")
+    (True, False)
+    """
+    return len(words) < 40 and bool(_GO_ON.match(words.casefold()))
 
 
 def is_fix(failed: str, worked: str) -> bool:

@@ -61,10 +61,10 @@ def forget(memory: Memory, principal: Principal, named: list[NamedNode]) -> Forg
 
 
 def _wordings(doomed: dict[NamedNode, Node]) -> set[str]:
-    """An eval's answer may be one letter, which every note and query would seem to quote."""
-    quotable = (node for node in doomed.values() if not node.is_a(EG.CaseScore))
-    texts = (node[EG.text] or node[EG.task] for node in quotable)
-    return set(map(letters, filter(None, texts))) - {""}
+    """A task or an eval's answer may be one word, which every note would seem to quote."""
+    texts = (node[EG.text] for node in doomed.values() if not node.is_a(EG.CaseScore))
+    tasks = (node[EG.task] for node in doomed.values() if " " in (node[EG.task] or ""))
+    return {letters(text) for text in (*texts, *tasks) if text} - {""}
 
 
 def _erase_searches(
