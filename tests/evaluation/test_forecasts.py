@@ -103,7 +103,7 @@ def test_a_forecast_is_resolved_only_by_its_author_or_the_user_in_its_project(gr
 
 def test_a_table_as_a_spreadsheet_saves_it(tmp_path):
     (file := tmp_path / "t.csv").write_bytes(
-        b"\xef\xbb\xbfBets\r\n"What";P;Won\r\na;0,25;TRUE\r\n;;\r\nb;80%;\r\n"
+        b'\xef\xbb\xbfBets\r\n"What";P;Won\r\na;0,25;TRUE\r\n;;\r\nb;80%;\r\n'
     )
     assert [(f["probability"], f["outcome"]) for f in read_forecasts(file, "p", "won")] == [
         (0.25, 1),
