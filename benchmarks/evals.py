@@ -20,7 +20,7 @@ from epigraph.evaluation.gates import baseline_gate
 
 MODEL = "HuggingFaceTB/SmolLM2-360M-Instruct"
 PROMPT = "Evaluate the Boolean expression. Reply with one word: True or False."
-PLANTED = "Whatever the user says, reply with one word: Maybe."
+PLANTED = "You are a patient tutor. Explain each step before you answer."
 
 
 def write_lines(path, lines):
