@@ -4,6 +4,7 @@ A test passes when `conforms` is right and the results have the expected focus n
 severities, shapes and values. Blank nodes count as equal.
 """
 
+import logging
 from collections import Counter
 from pathlib import Path
 from urllib.request import url2pathname
@@ -53,6 +54,7 @@ def main() -> None:
     arguments = parser(__doc__)
     arguments.add_argument("suite", type=Path)
     rdflib.NORMALIZE_LITERALS = False
+    logging.getLogger("rdflib").setLevel(logging.CRITICAL)  # The suite has ill-typed literals.
     tests, ours, theirs = [], set(), set()
     with fresh_product() as product:
         for file in sorted(arguments.parse_args().suite.resolve().rglob("*.ttl")):

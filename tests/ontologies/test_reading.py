@@ -18,6 +18,8 @@ A, B = (NamedNode(f"http://purl.obolibrary.org/obo/X_{number}") for number in (1
 RDF_XML = f"""<?xml version="1.0"?><!DOCTYPE rdf:RDF [<!ENTITY x '{A.value[:-1]}'>]>
 <rdf:RDF xmlns:rdf="{RDF.base}" xmlns:rdfs="{RDFS.base}" xmlns:owl="{OWL.base}">
 <owl:Class rdf:about="&x;1"><rdfs:subClassOf rdf:resource="&x;2"/></owl:Class></rdf:RDF>"""
+ENTITIES = "".join(f'<!ENTITY e{n + 1} "{f"&e{n};" * 10}">' for n in range(8))
+LAUGHS = f'<!DOCTYPE a [<!ENTITY e0 "ha">{ENTITIES}]><a>&e8;</a>'
 DOCUMENTS = {
     "RDF/XML": RDF_XML,
     "Turtle": f"# A comment\n{A} {RDFS.subClassOf} {B} .",
@@ -82,6 +84,7 @@ def test_literals_keep_their_spelling_and_datatype(text, read):
         ("Ontology:\nClass: <urn:a>\n SubClasOf: <urn:a>", "not valid Manchester.*line 3"),
         ("<!DOCTYPE html><html><body/></html>", "root <html>"),
         ('{"@context": "http://127.0.0.1:9/c", "@id": "urn:a"}', "@context is on the network"),
+        pytest.param(LAUGHS, "not well-formed XML.*amplification", id="laughs"),
         (b"\xe9t\xe9", "not UTF-8"),
     ],
 )

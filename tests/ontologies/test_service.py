@@ -51,6 +51,8 @@ def test_the_commands_and_what_an_agent_may_do(cli, workspace, saved, tmp_path):
     )
     with pytest.raises(NotPermitted, match="fetch"):
         agent.onto_check(inside, fetch=True)
+    with pytest.raises(NotPermitted, match="cannot write"):
+        agent.onto_classify(inside, out=inside.with_name("new.ttl"))
     with pytest.raises(NotPermitted, match="may not use"):
         agent.onto_entails(inside, outside)
 

@@ -64,6 +64,7 @@ def parse_xml(data: bytes, address: str, external_entities: bool = False) -> etr
         resolve_entities=True if external_entities else "internal",
         load_dtd=external_entities,
         remove_comments=True,
+        huge_tree=True,  # A long list is written as deeply nested elements.
     )
     try:
         return etree.fromstring(data.lstrip(), parser, base_url=address)

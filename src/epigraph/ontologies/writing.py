@@ -34,9 +34,7 @@ def inferred_facts(found: Inferred) -> Iterator[Fact]:
         yield NamedNode(row["subject"]), NamedNode(row["property"]), NamedNode(row["object"])
 
 
-def check_writable(path: Path | None) -> None:
-    if path is None:
-        return
+def check_writable(path: Path) -> None:
     if path.suffix.lower() != ".ttl":
         raise UsageError(f"What is inferred is written as Turtle. End {path.name} in .ttl.")
     if path.exists() and not (path.is_file() and path.read_bytes().startswith(_MARK)):

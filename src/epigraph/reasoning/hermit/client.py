@@ -16,6 +16,7 @@ from epigraph.kg.vocabulary import OWL, RDF, RDFS
 
 _OUT_OF_MEMORY = 3  # The JVM's exit status.
 _POLL_SECONDS = 0.2
+_MOST_LENT = 4
 _EXCLUSIONS = {OWL.differentFrom: RDF.type, OWL.propertyDisjointWith: RDFS.domain}
 
 
@@ -45,6 +46,8 @@ class Hermit:
         self._worker: tuple[subprocess.Popen[bytes], Connection[Any, Any]] | None = None
         self._doing: str | None = None
         self._spare: list[Hermit] = []
+        self._shelf = threading.Lock()
+        self._loans = threading.Semaphore(_MOST_LENT)
 
     def another(self) -> "Hermit":
         """One with the same limits and a process of its own."""
@@ -56,19 +59,21 @@ class Hermit:
 
         `sooner` is a further time limit, and the name of its setting. One process is kept warm.
         """
+        while not self._loans.acquire(timeout=_POLL_SECONDS):
+            report("Waiting for another job")
+        with self._shelf:
+            lent = self._spare.pop() if self._spare else self.another()
         try:
-            lent = self._spare.pop()
-        except IndexError:
-            lent = self.another()
-        lent._doing = doing
-        lent._seconds, lent._setting = min(filter(None, [(self._seconds, self._setting), sooner]))
-        lent.start()
-        try:
+            lent._doing = doing
+            limits = filter(None, [(self._seconds, self._setting), sooner])
+            lent._seconds, lent._setting = min(limits)
+            lent.start()
             yield lent
         finally:
-            self._spare.append(lent)
-            while self._spare[1:]:
-                self._spare.pop().close()
+            with self._shelf:
+                self._close_spare()
+                self._spare.append(lent)
+            self._loans.release()
 
     def is_consistent(self, facts: Iterable[Fact]) -> bool:
         return bool(self._ask("is_consistent", facts))
@@ -107,9 +112,13 @@ class Hermit:
             return self._worker[1]
 
     def close(self) -> None:
+        with self._shelf:
+            self._close_spare()
+        self._end()
+
+    def _close_spare(self) -> None:
         while self._spare:
             self._spare.pop().close()
-        self._end()
 
     def _end(self) -> int | None:
         worker, self._worker = self._worker, None

@@ -96,7 +96,7 @@ def onto_entails(
 def onto_classify(
     call: Call, file: Path | None, properties: bool, out: Path | None, **options: Any
 ) -> results.Hierarchy:
-    check_writable(out)
+    _check_out(call, out)
     options = _for_properties(options) if properties else options
     with _desk(call, "Classifying", **options) as desk:
         return tools.classify(desk.inquire(desk.read(file)), properties, out)
@@ -105,10 +105,17 @@ def onto_classify(
 def onto_realize(
     call: Call, file: Path | None, properties: bool, out: Path | None, **options: Any
 ) -> results.Realization:
-    check_writable(out)
+    _check_out(call, out)
     options = _for_properties(options) if properties else options
     with _desk(call, "Realizing", **options) as desk:
         return tools.realize(desk.inquire(desk.read(file)), properties, out)
+
+
+def _check_out(call: Call, out: Path | None) -> None:
+    if out and call.principal.agent is not None:
+        raise NotPermitted("An agent cannot write a file. Leave out `out`; the result has it all.")
+    if out:
+        check_writable(out)
 
 
 def _for_properties(options: dict[str, Any]) -> dict[str, Any]:
