@@ -38,6 +38,7 @@ def short(iris):
         ("inconsistent", ":p rdfs:domain :A . :A owl:disjointWith :B . :a a :B ; :p :b ."),
         ("inconsistent", ":p a owl:FunctionalProperty . :a :p 1, 2 ."),
         ("incoherent", "DataPropertyRange(:p xsd:string) DataPropertyRange(:p xsd:integer)"),
+        ("coherent", '<urn:o> a owl:Ontology ; :undeclared "In the header" .'),
         ("coherent", "[] a owl:Class ; owl:intersectionOf (:A :B) ."),
         ("coherent", DATES + value("2020-01-01", "date")),
         ("inconsistent", DATES + value("2020-01-01", "date") + value("2020-01-02", "date")),

@@ -73,11 +73,13 @@ def missing_declarations(facts: list[Fact]) -> list[Fact]:
         declared[each].add(OWL.AnnotationProperty)
 
     def kind_of(term: Term) -> NamedNode:
-        family = [term]
-        for each in family:
-            family += joined[each] - set(family)
-        known = (k for k in _PROPERTY_KINDS if any(k in declared[each] for each in family))
-        return next(known, OWL.DatatypeProperty if with_data & set(family) else OWL.ObjectProperty)
+        family, seen = [term], {term}
+        for each in family:  # The nearest property that has a kind decides.
+            if kind := next((k for k in _PROPERTY_KINDS if k in declared[each]), None):
+                return kind
+            family += sorted(joined[each] - seen, key=str)
+            seen |= joined[each]
+        return OWL.DatatypeProperty if with_data & seen else OWL.ObjectProperty
 
     kinds = {
         each: kind_of(each) for each in properties if declared[each].isdisjoint(_PROPERTY_KINDS)

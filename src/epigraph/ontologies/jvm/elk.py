@@ -47,10 +47,8 @@ def beyond_elk(ontology: Any) -> Iterator[Any]:
     kinds_of_axiom = owl("owlapi.model.AxiomType")
     if ontology.getAxiomCount(kinds_of_axiom.OBJECT_PROPERTY_ASSERTION):
         yield from ontology.getAxioms(kinds_of_axiom.OBJECT_PROPERTY_RANGE)
-    for kind, violation in violations(ontology, "EL"):
-        axiom = violation.getAxiom()
-        is_stated = axiom is not None and ontology.containsAxiom(axiom)
-        if is_stated and axiom.isLogicalAxiom() and "Undeclared" not in kind:
+    for kind, axiom, _ in violations(ontology, "EL"):
+        if ontology.containsAxiom(axiom) and axiom.isLogicalAxiom() and "Undeclared" not in kind:
             yield axiom
 
 

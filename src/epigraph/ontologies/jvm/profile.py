@@ -1,7 +1,10 @@
 """What keeps an ontology out of OWL 2 DL, and what in it the OWL API could not read."""
 
 import re
+from collections.abc import Iterator
 from typing import Any
+
+import jpype
 
 from epigraph.kg.vocabulary import OWL
 from epigraph.reasoning.hermit.opaque import hermit_view
@@ -13,21 +16,28 @@ _PLACEHOLDER = "http://org.semanticweb.owlapi/error#"
 _TOLERATED = ("UseOfUndeclared", "UseOfDefinedDatatypeInLiteral", "UseOfUnknownDatatype")
 
 
-def violations(ontology: Any, profile: str) -> list[tuple[str, Any]]:
-    """Each with its kind. The checker throws on a restriction of an opaque datatype."""
-    report = owl(f"owlapi.profiles.OWL2{profile}Profile")().checkOntology(hermit_view(ontology))
-    return [(str(each.getClass().getSimpleName()), each) for each in report.getViolations()]
+def violations(ontology: Any, profile: str) -> Iterator[tuple[str, Any, Any]]:
+    """Each one's kind, its axiom, and itself. Those in the header have no axiom, and pass."""
+    view = hermit_view(ontology)  # The checker throws on a restriction of an opaque datatype.
+    for each in owl(f"owlapi.profiles.OWL2{profile}Profile")().checkOntology(view).getViolations():
+        try:
+            axiom = each.getAxiom()
+        except jpype.JClass("java.lang.IllegalStateException"):
+            continue
+        yield str(each.getClass().getSimpleName()), axiom, each
 
 
 def outside_dl(ontology: Any, words: Verbaliser) -> tuple[list[str], list[str]]:
     """A sentence for each violation, and the properties that were read as mere annotations."""
     broken, undeclared = set(), set()
-    for kind, violation in violations(ontology, "DL"):
-        axiom = violation.getAxiom()
+    for kind, axiom, violation in violations(ontology, "DL"):
         if kind == "UseOfUndeclaredAnnotationProperty":
             undeclared.add(words.name(violation.getExpression()))
-        elif axiom is not None and not kind.startswith(_TOLERATED):
-            broken.add(f"{_in_words(kind)}: {words.sentence(axiom)} [{_functional(axiom)}]")
+        elif not kind.startswith(_TOLERATED):
+            plain = axiom.getAxiomWithoutAnnotations()
+            sentence = words.sentence(plain)
+            formal = "" if sentence == str(plain) else f" [{plain}]"
+            broken.add(f"{_in_words(kind)}: {sentence}{formal}")
     return sorted(broken), sorted(undeclared)
 
 
@@ -50,13 +60,9 @@ def _term(node: Any, words: Verbaliser) -> str:
     return "[]" if node.isAnonymous() else words.sentence(node.getIRI())
 
 
-def _functional(axiom: Any) -> str:
-    return str(axiom.getAxiomWithoutAnnotations())
-
-
 def _in_words(kind: str) -> str:
     """
     >>> _in_words("UseOfNonSimplePropertyInCardinalityRestriction")
     'Use of non simple property in cardinality restriction'
     """
-    return re.sub(r"(?<=[a-z])(?=[A-Z])", " ", kind).capitalize().replace(" iri", " IRI")
+    return " ".join(re.findall("IRI|[A-Z][a-z]*", kind)).capitalize().replace(" iri", " IRI")
