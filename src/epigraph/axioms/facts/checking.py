@@ -99,8 +99,18 @@ def propose_clash(
     because, involved = clean("; ".join(axioms)), [fact.iri for fact in facts]
     sides = facts[-2:]
     if len(facts) == 1:
-        said = {EG.text: f"{because}.", EG.time: now(), EG.project: facts[0][EG.project]}
-        iri = change.create(mint("claim"), EG.OntologyClaim, {**said, EG.involves: involved})
+        iri = change.create(
+            mint("claim"),
+            EG.OntologyClaim,
+            {
+                EG.title: "Your ontology",
+                EG.text: f"{because}.",
+                EG.time: now(),
+                EG.timeOrigin: EG.fromClock,
+                EG.project: facts[0][EG.project],
+                EG.involves: involved,
+            },
+        )
         sides = [Node(iri, change.added[iri]), *facts]
     others = "".join(f"; {fact[EG.statement]}" for fact in facts[:-2])
     lead = "Your ontology rules this out" if len(facts) == 1 else "These cannot both be true"

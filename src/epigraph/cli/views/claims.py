@@ -15,8 +15,8 @@ from epigraph.cli.views.printing import (
 
 
 def _place(side: results.Hit) -> str:
-    """Only what the ontology says has neither a file nor a time of its own."""
-    return place_of(side) if side["source"] or side["time_origin"] else "your ontology"
+    """What the ontology says has a title, and no file."""
+    return place_of(side) if side["source"] else side["title"] or place_of(side)
 
 
 def show_finding(finding: results.Finding, number: str = "") -> None:

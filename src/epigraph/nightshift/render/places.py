@@ -94,7 +94,7 @@ class Places:
     def citation(self, here: str, claim: Node) -> str:
         found = self.reader.in_context(claim)
         if claim.is_a(EG.OntologyClaim):
-            return "Your ontology"
+            return plain(claim[EG.title])
         if claim[EG.source] is None:
             who = self.reader.node(claim[PROV.wasAttributedTo])[RDFS.label]
             return f"Remembered by {plain(who)}, {found[EG.time]:%Y-%m-%d}"
