@@ -5,7 +5,6 @@ from typing import Any
 
 from pyoxigraph import NamedNode
 
-from epigraph.api.progress import report
 from epigraph.axioms.facts.notes import read_notes
 from epigraph.claims.conflicts.resolving import pair_key, settle_as_before
 from epigraph.kg.change import Change, Principal
@@ -43,7 +42,6 @@ def check_facts(graph: Graph, principal: Principal) -> None:
 
 
 def ask_of_facts(graph: Graph, question: str, *given: Any) -> Any:
-    report("Checking facts against your ontology")
     return ask_about(graph.own, graph.schema, graph.hermit, f"{_CLASHES}:{question}", *given)
 
 

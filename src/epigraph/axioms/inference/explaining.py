@@ -33,9 +33,7 @@ def explain(graph: Graph, turtle: str, project: NamedNode | None) -> WhyResult:
     nodes = {fact[0], *(other for _, _, other in around)}
     records = (line_of(f) for node in nodes for f in facts_of(node, graph.store.describe(node)))
     asked = "epigraph.axioms.jvm.inferring:why", triple, "".join([*facts.standing, *records])
-    with graph.hermit.lend("Looking for a justification") as hermit:
-        because = ask_about(own, graph.schema, hermit, *asked)
-    if because is None:
+    if (because := ask_about(own, graph.schema, graph.hermit, *asked)) is None:
         return {"triple": shown, "verdict": "not-entailed", "because": []}
     return {"triple": shown, "verdict": "inferred", "because": because}
 

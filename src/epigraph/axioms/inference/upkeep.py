@@ -1,7 +1,7 @@
 """Brings the named graphs up to date for a reader."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager
 from typing import Any
 
 from pyoxigraph import NamedNode
@@ -70,11 +70,8 @@ def _show_asserted(graph: Graph, own: OwnOntology, standing: set[Statement]) -> 
 
 def _infer_own(graph: Graph, own: OwnOntology, standing: set[Statement]) -> None:
     def ask(question: str, *given: Any) -> Any:
-        # Writes must not wait behind a large ontology; ours alone is not worth a second JVM.
-        apart = graph.hermit.lend("Inferring") if own.edits else nullcontext(graph.hermit)
-        with apart as hermit:
-            asked = f"epigraph.axioms.jvm.inferring:{question}"
-            return ask_about(own, graph.schema, hermit, asked, *given)
+        asked = f"epigraph.axioms.jvm.inferring:{question}"
+        return ask_about(own, graph.schema, graph.hermit, asked, *given)
 
     def replace(predicate: NamedNode, pairs: list[tuple[str, str]]) -> None:
         asserted = {*map(line_of, graph.schema.facts), *own.axioms, *standing}

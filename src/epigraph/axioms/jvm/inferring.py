@@ -8,7 +8,7 @@ from epigraph.reasoning.hermit.explaining import justify
 from epigraph.reasoning.hermit.owlapi import iri_of, java_set, ontology_of
 from epigraph.reasoning.hermit.reasoner import hermit_on
 from epigraph.reasoning.own.jvm.reach import Reach
-from epigraph.reasoning.own.jvm.session import Session
+from epigraph.reasoning.own.jvm.session import Session, module_of
 
 Pairs = list[tuple[str, str]]
 
@@ -22,7 +22,8 @@ def hierarchy(session: Session) -> tuple[Pairs, str]:
 
 
 def _classified(ontology: Any) -> Pairs:
-    with hermit_on(ontology) as reasoner:
+    """The module leaves out axioms about properties that no class uses, which can be most."""
+    with hermit_on(ontology_of(module_of(ontology, ontology.getClassesInSignature()))) as reasoner:
         return [
             (iri_of(each), iri_of(general))
             for each in ontology.getClassesInSignature()

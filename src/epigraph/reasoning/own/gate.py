@@ -14,7 +14,7 @@ from epigraph.kg.terms import Subject
 from epigraph.reasoning.draft import Draft
 from epigraph.reasoning.hermit.client import Hermit, document_of
 from epigraph.reasoning.objection import insist
-from epigraph.reasoning.own.asking import ask_about, documents_of, key_of
+from epigraph.reasoning.own.asking import DOING, ask_about, documents_of, key_of
 from epigraph.reasoning.own.boundary import trespasses
 from epigraph.reasoning.own.shapes import OwnShapes
 
@@ -50,7 +50,7 @@ class OwnGate:
             asked = f"{_ADMITTING}:addition", key, document_of(facts_in_statements(added)).decode()
             reasons = ask_about(self.own, self._schema, self._hermit, *asked)
         if reasons is None:
-            documents = documents_of(after, self._schema)
-            reasons = self._hermit.ask(f"{_ADMITTING}:whole", key, documents)
+            with self._hermit.lend(DOING) as hermit:
+                reasons = hermit.ask(f"{_ADMITTING}:whole", key, documents_of(after, self._schema))
         insist(reasons)
         return gate

@@ -47,7 +47,7 @@ class Session:
         axioms = self.own_axioms()
         signature = java_set(ontology_of(axioms).getSignature())
         signature.addAll(list(terms))
-        if not (module := _module(self.shipped, signature)).isEmpty():
+        if not (module := module_of(self.shipped, signature)).isEmpty():
             named = ontology_of(module).getIndividualsInSignature()
             axioms.addAll([each for name in named for each in self.shipped.getAxioms(name)])
         axioms.addAll(module)
@@ -98,7 +98,7 @@ class Session:
     def module_for(self, axioms: Iterable[Any]) -> Any:
         """All that bears on the assertions here, and on the terms of these axioms."""
         assertions = self.assertions()
-        module = _module(self.ontology, ontology_of([*axioms, *assertions]).getSignature())
+        module = module_of(self.ontology, ontology_of([*axioms, *assertions]).getSignature())
         module.addAll(assertions)
         return module
 
@@ -112,7 +112,7 @@ class Session:
         ]
 
 
-def _module(ontology: Any, signature: Any) -> Any:
+def module_of(ontology: Any, signature: Any) -> Any:
     """The axioms that can matter to these terms: a ⊥-module."""
     modularity = "uk.ac.manchester.cs.owlapi.modularity"
     logical = ontology_of(ontology.getLogicalAxioms())
