@@ -5,6 +5,7 @@ With --vault, it also checks the export after a shift against the OWL 2 DL profi
 ordinary commits with and without the first ontology.
 """
 
+import re
 import shutil
 import statistics
 from pathlib import Path
@@ -15,7 +16,7 @@ import jpype
 from harness import Product, fresh_product, parser, show, timed
 
 from epigraph import EpigraphError
-from epigraph.reasoning.hermit.owlapi import iri, java_set, new_manager, owl
+from epigraph.reasoning.hermit.owlapi import iri, new_manager, owl
 from epigraph.reasoning.hermit.worker import start_jvm
 
 
@@ -26,11 +27,21 @@ def load(path: Path) -> Any:
         manager.getIRIMappers().add(
             owl("owlapi.util.SimpleIRIMapper")(iri(entry.attrib["name"]), place)
         )
-    return manager.loadOntologyFromOntologyDocument(jpype.JClass("java.io.File")(str(path)))
+    # Left to guess, the OWL API stops at a parser that throws on JSON-LD.
+    syntax = owl("owlapi.formats.RDFJsonLDDocumentFormat")() if path.suffix == ".jsonld" else None
+    file = jpype.JClass("java.io.File")(str(path))
+    return manager.loadOntologyFromOntologyDocument(
+        owl("owlapi.io.FileDocumentSource")(file, syntax)
+    )
 
 
 def axioms(path: Path) -> set[Any]:
-    return set(java_set(load(path).getAxioms(owl("owlapi.model.parameters.Imports").INCLUDED)))
+    """The OWL API numbers unnamed individuals anew at each reading, so their numbers are dropped."""
+    every = load(path).getAxioms(owl("owlapi.model.parameters.Imports").INCLUDED)
+    return {
+        re.sub(r"_:[\w-]+|\^\^xsd:string", "", text) if "_:" in (text := str(each)) else each
+        for each in every
+    }
 
 
 def round_trip(path: Path) -> None:
@@ -70,6 +81,9 @@ def with_vault(ontology: Path, vault: Path) -> None:
                 product.api.onto_import(imported)
             figures = ordinary_work(product, vault)
             product.api.shift(product.scratch / "vault")
+            for name in ("first_query_seconds", "next_query_seconds"):
+                figures[name] = timed(lambda: product.api.query("contested"))[1]
+                product.api.remember("One more claim has come in.")
             product.api.export(out := product.scratch / "graph.owl")
             report = owl("owlapi.profiles.OWL2DLProfile")().checkOntology(load(out))
             outside = [str(each)[:200] for each in report.getViolations()]

@@ -149,6 +149,17 @@ def test_blank_nodes_can_be_removed_both_ways(lab):
     assert not lab.holds("lab:Gateway rdfs:subClassOf ?r FILTER isBlank(?r)")
 
 
+def test_an_axiom_takes_its_annotation_with_it(lab):
+    before = stated(lab)
+    lab.assert_turtle("""lab:Site rdfs:subClassOf owl:Thing . [] a owl:Axiom ; rdfs:comment "So." ;
+        owl:annotatedSource lab:Site ; owl:annotatedProperty rdfs:subClassOf ;
+        owl:annotatedTarget owl:Thing""")
+
+    lab.update("DELETE DATA { lab:Site rdfs:subClassOf owl:Thing }")
+
+    assert stated(lab) == before
+
+
 def test_an_update_edits_inside_an_expression_and_keeps_datatypes(lab):
     edit = lab.update("""
         DELETE { ?r owl:minCardinality 1 } INSERT { ?r owl:cardinality 1 }

@@ -71,6 +71,19 @@ def test_one_fact_can_clash_with_the_ontology_and_cannot_win(lab, vault):
         lab.resolve(finding["id"], "keep", winner=fact)
 
 
+def test_a_malformed_value_is_a_clash_and_stops_nothing_else(lab, vault):
+    lab.assert_turtle("lab:page a owl:DatatypeProperty ; rdfs:range xsd:anyURI")
+    lab.assert_turtle(
+        "lab:built a owl:DatatypeProperty, owl:FunctionalProperty ; rdfs:range xsd:date"
+    )
+    lab.ingest([write(vault, {"A.md": "---\npage: a b %\nbuilt: [2020-01-01, 2021-01-01]\n---\n"})])
+
+    reasons = sorted(each["reason"] for each in lab.contradictions()["findings"])
+
+    assert "more than one value of built" in reasons[0] and "not one of its datatype" in reasons[1]
+    assert lab.check()["consistent"]
+
+
 def test_an_agents_triples_are_checked_as_it_remembers_them(lab):
     agent = lab.called_by("coder")
     first = agent.remember("Unit 7 measures wind.", triples="thing:u7 a lab:Sensor")

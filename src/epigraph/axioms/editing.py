@@ -7,14 +7,16 @@ from epigraph.api.operations.axioms import EditResult
 from epigraph.axioms.history import result_of, state_of
 from epigraph.axioms.reading import Proposal
 from epigraph.kg.change import Change, Principal
-from epigraph.kg.node import Node
 from epigraph.kg.own import Edit, attachment
+from epigraph.kg.statements import Statement, facts_in_text, line_of
 from epigraph.kg.terms import mint
-from epigraph.kg.vocabulary import EG
+from epigraph.kg.vocabulary import EG, OWL
 from epigraph.reasoning.graph import Graph
 from epigraph.reasoning.objection import insist
 from epigraph.reasoning.own.boundary import trespasses
 from epigraph.sources.text import clean
+
+_REIFYING = (OWL.annotatedSource, OWL.annotatedProperty, OWL.annotatedTarget)
 
 
 def submit(
@@ -25,6 +27,7 @@ def submit(
         before = graph.own.statements
         insist(trespasses(proposal.removes - before, graph.schema))
         removes, iri = proposal.removes & before, mint("edit")
+        removes |= _annotations_of(removes, before)
         if not removes and not _adds_anything(graph, proposal):
             return {**result_of(graph, None, set(), set()), "notes": proposal.notes}
 
@@ -54,6 +57,16 @@ def _adds_anything(graph: Graph, proposal: Proposal) -> bool:
     return proposal.origin is not None and proposal.adds != next(earlier, frozenset())
 
 
+def _annotations_of(triples: set[Statement], among: set[Statement]) -> set[Statement]:
+    """OWL reads the annotation of an axiom as the axiom, so it cannot stay behind."""
+    found = set()
+    for statement in (s for s in among if OWL.annotatedSource.value in s) if triples else ():
+        values = {predicate: value for _, predicate, value in facts_in_text(statement)}
+        if line_of(values.get(part, part) for part in _REIFYING) in triples:
+            found.add(statement)
+    return found
+
+
 def _apply(graph: Graph, change: Change, edit: NamedNode) -> None:
     change.add(edit, {EG.appliedIn: change.activity, EG.editNumber: graph.revision + 1})
 
@@ -73,7 +86,7 @@ def decide(graph: Graph, principal: Principal, iri: NamedNode, decision: str) ->
 
 
 def edit_at(graph: Graph, iri: NamedNode) -> Edit:
-    record: Node = graph.store.node(iri)
+    record = graph.store.node(iri)
     if not record.is_a(EG.OntologyEdit):
         raise UsageError(f"{iri.value} is not a change. `epigraph onto changes` lists them.")
     return Edit.read(graph.store, iri)

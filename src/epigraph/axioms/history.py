@@ -1,6 +1,7 @@
 """Edits as results."""
 
 import re
+from collections import Counter
 from collections.abc import Mapping, Set
 from heapq import nsmallest
 
@@ -8,7 +9,7 @@ from pyoxigraph import BlankNode, Literal, NamedNode
 
 from epigraph.api.operations.axioms import EditResult, EditState
 from epigraph.kg.node import Node
-from epigraph.kg.own import Edit
+from epigraph.kg.own import Edit, OwnOntology
 from epigraph.kg.schema import by_subject, facts_of
 from epigraph.kg.statements import Statement, facts_in_text
 from epigraph.kg.terms import Subject, Term
@@ -35,8 +36,7 @@ def result_of(
 ) -> EditResult:
     """Without a record, the result of a proposal that changes nothing."""
     activity = record and graph.store.node(record[PROV.wasGeneratedBy])
-    prefixes = {**(Edit(record, frozenset(), frozenset()).prefixes if record else {})}
-    prefixes |= graph.own.prefixes
+    prefixes = (Edit.of(record, {}).prefixes if record else {}) | graph.own.prefixes
     return {
         "id": record.iri.value if record else None,
         "state": state_of(record) if record else "unchanged",
@@ -51,11 +51,21 @@ def result_of(
     }
 
 
+def described(graph: Graph, edit: Edit, shown: int) -> EditResult:
+    """A pending edit by what accepting it would do, since an import also replaces."""
+    adds: Set[Statement] = edit.adds
+    removes: Set[Statement] = edit.removes
+    if state_of(edit.record) == "pending":
+        now, then = graph.own.statements, OwnOntology([*graph.own.edits, edit]).statements
+        adds, removes = then - now, now - then
+    return result_of(graph, edit.record, adds, removes, shown)
+
+
 def history(graph: Graph, top_k: int | None) -> tuple[list[EditResult], int]:
     """The latest first, without their statements; and how many there are."""
     rows = graph.store.select("ontology_changes")
     edits = (Edit.read(graph.store, row["change"]) for row in rows[:top_k])
-    return [result_of(graph, e.record, e.adds, e.removes, shown=0) for e in edits], len(rows)
+    return [described(graph, edit, shown=0) for edit in edits], len(rows)
 
 
 def as_turtle(statement: Statement, prefixes: Mapping[str, str]) -> str:
@@ -65,23 +75,25 @@ def as_turtle(statement: Statement, prefixes: Mapping[str, str]) -> str:
     ':a :p [ :q :c ] .'
     """
     facts = facts_in_text(statement)
-    described, values = by_subject(facts), [value for _, _, value in facts]
-    nested = {v for v in values if isinstance(v, BlankNode) and values.count(v) == 1}
+    about, values = by_subject(facts), Counter(value for _, _, value in facts)
+    nested = {v for v in values if isinstance(v, BlankNode) and values[v] == 1}
     written: set[Subject] = set()
 
     def body(node: Subject, depth: int) -> str:
         written.add(node)
-        pairs = sorted(facts_of(node, described.get(node, {})), key=str)
-        return " ; ".join(f"{name(p)} {term(value, depth + 1)}" for _, p, value in pairs)
+        pairs = sorted(facts_of(node, about.get(node, {})), key=str)
+        return " ; ".join(
+            f"{'a' if p == RDF.type else name(p)} {term(value, depth + 1)}" for _, p, value in pairs
+        )
 
     def term(value: Term, depth: int) -> str:
         if isinstance(value, Literal) or value not in nested or depth > _DEEPEST:
             return name(value)
         members = []
-        while value in nested and described.get(value, {}).keys() == {RDF.first, RDF.rest}:
+        while value in nested and about.get(value, {}).keys() == {RDF.first, RDF.rest}:
             written.add(value)
-            members += [term(each, depth + 1) for each in described[value][RDF.first]]
-            rest = min(described[value][RDF.rest], key=str)
+            members += [term(each, depth + 1) for each in about[value][RDF.first]]
+            rest = min(about[value][RDF.rest], key=str)
             if rest == RDF.nil or isinstance(rest, Literal) or rest in written:
                 break
             value = rest
@@ -92,9 +104,9 @@ def as_turtle(statement: Statement, prefixes: Mapping[str, str]) -> str:
             return str(value).replace(f"^^{value.datatype}", f"^^{name(value.datatype)}")
         if isinstance(value, BlankNode):
             return str(value) if value in values else "[]"
-        return "a" if value == RDF.type and value not in values else shortened(value, prefixes)
+        return shortened(value, prefixes)
 
-    tops_first = sorted(described, key=lambda node: (node in nested, str(node)))
+    tops_first = sorted(about, key=lambda node: (node in nested, str(node)))
     return " ".join(f"{name(n)} {body(n, 0)} ." for n in tops_first if n not in written)
 
 

@@ -1,6 +1,7 @@
 """Turtle and ontology files, as a proposed edit."""
 
-from collections.abc import Iterable, Iterator, Mapping
+import re
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -15,11 +16,15 @@ from epigraph.kg.statements import Statement, facts_in_text, is_shape, line_of, 
 from epigraph.kg.terms import Fact, Term
 from epigraph.kg.vocabulary import OURS, OWL, PREFIXES, RDF, RDFS, RESERVED, SH
 from epigraph.ontologies.closure import Closure
+from epigraph.ontologies.mending import missing_declarations
 from epigraph.reasoning.graph import Graph
 
 MAX_CHARACTERS = 50_000_000
+_NAMED = 10
 _KINDS = (OWL.Class, OWL.ObjectProperty, OWL.DatatypeProperty, OWL.AnnotationProperty)
 _BETWEEN_CLASSES = {RDFS.subClassOf, OWL.equivalentClass, OWL.disjointWith}
+# XML allows names and namespaces that Turtle and SPARQL do not.
+_PREFIX = re.compile(r"(?!xml )([A-Za-z][A-Za-z0-9_-]*)? [A-Za-z]+:[A-Za-z0-9/#.:_~-]*")
 _ANNOTATING = ("http://purl.org/dc/", "http://www.w3.org/2004/02/skos/core#")
 
 
@@ -64,23 +69,31 @@ def assertion(graph: Graph, turtle: str, remove: bool) -> Proposal:
     facts, prefixes = read_turtle(turtle, graph.own)
     statements = statements_of(facts)
     if remove:
-        return Proposal("Removed with Turtle", removes=statements)
+        absent = len(statements - graph.own.statements)
+        notes = [f"Not in your ontology as written: {absent:,} of the statements."] * bool(absent)
+        return Proposal("Removed with Turtle", removes=statements, notes=notes)
     return declaring(graph, Proposal("Asserted in Turtle", statements, prefixes=prefixes))
 
 
 def declaring(graph: Graph, proposal: Proposal) -> Proposal:
     """Declare what it uses undeclared: OWL would read such a property as a mere annotation."""
     facts = facts_in_text("".join(s for s in sorted(proposal.adds) if not is_shape(s)))
-    new: dict[NamedNode, tuple[Term, bool]] = {}
-    for term, kind in uses_in(facts):
-        lines = [line_of((term, RDF.type, each)) for each in _KINDS]
-        if not any(line in graph.own.axioms or line in proposal.adds for line in lines):
-            ours = graph.schema.types_of(term).intersection(_KINDS)
-            new.setdefault(term, (min(ours, key=str) if ours else kind, bool(ours)))
-    proposal.adds.update(line_of((term, RDF.type, kind)) for term, (kind, _) in new.items())
-    if unknown := [term.value for term, (_, ours) in new.items() if not ours]:
-        proposal.notes.append(f"Declared, since nothing had: {', '.join(unknown[:20])}")
+    terms = {term for fact in facts for term in fact if isinstance(term, NamedNode)}
+    possible: list[Fact] = [(term, RDF.type, kind) for term in terms for kind in _KINDS]
+    known = [f for f in possible if line_of(f) in graph.own.axioms or line_of(f) in proposal.adds]
+    borrowed = [f for f in possible if f[2] in graph.schema.types_of(f[0])]
+    kinds = {term: kind for term, _, kind in missing_declarations(facts + known + borrowed)}
+    kinds = dict(uses_in(facts)) | kinds | {term: kind for term, _, kind in borrowed}
+    new = {term for term in kinds.keys() - {f[0] for f in known} if not term.value.startswith(OURS)}
+    proposal.adds.update(line_of((term, RDF.type, kinds[term])) for term in new)
+    if guessed := new - graph.schema.described.keys():
+        proposal.notes.append(f"Declared, since nothing had: {_some(guessed)}")
     return proposal
+
+
+def _some(terms: Collection[Term]) -> str:
+    named = ", ".join(sorted(term.value for term in terms)[:_NAMED])
+    return f"{named} and {more:,} more" if (more := len(terms) - _NAMED) > 0 else named
 
 
 def uses_in(facts: Iterable[Fact]) -> Iterator[tuple[NamedNode, Term]]:
@@ -104,7 +117,9 @@ def statements_in(closure: Closure) -> set[Statement]:
         reasons = "; ".join(f"{name}: {why}" for name, why in closure.missing.items())
         raise UsageError(f"An import is missing, so nothing was changed. {reasons}.")
     headers = {s for s, p, o in closure.facts if o == OWL.Ontology and p == RDF.type}
-    return statements_of(f for f in closure.facts if f[0] not in headers and f[1] != OWL.imports)
+    logical = {s for s, _, o in closure.facts if o in (OWL.ObjectProperty, OWL.DatatypeProperty)}
+    kept = (fact for fact in closure.facts if fact[0] not in headers or fact[1] in logical)
+    return statements_of(fact for fact in kept if fact[1] != OWL.imports)
 
 
 def imported(path: Path, closures: list[Closure]) -> Proposal:
@@ -112,11 +127,14 @@ def imported(path: Path, closures: list[Closure]) -> Proposal:
     main = closures[0].documents[0]
     named = [name for name in main.names if not name.startswith("file:")]
     documents = [document for closure in closures for document in closure.documents]
+    undeclared = [term for term, _, _ in missing_declarations(closures[0].facts)]
+    remark = f"Not declared, so the reasoner may pass over them: {_some(undeclared)}"
     return Proposal(
         f"Imported {path}",
         set().union(*map(statements_in, closures)),
         prefixes={k: v for each in reversed(documents) for k, v in _prefixes(each.place).items()},
         origin=named[0] if named else str(path),
+        notes=[remark] * bool(undeclared),
     )
 
 
@@ -126,5 +144,8 @@ def _prefixes(place: Path | str) -> dict[str, str]:
         with suppress(SyntaxError):
             parser = pyoxigraph.parse(path=place, format=syntax, base_iri=Path(place).as_uri())
             next(parser, None)
-            return {name: base for name, base in parser.prefixes.items() if name not in PREFIXES}
+            declared = parser.prefixes.items()
+            return {
+                k: v for k, v in declared if k not in PREFIXES and _PREFIX.fullmatch(f"{k} {v}")
+            }
     return {}

@@ -1,5 +1,6 @@
 """The user's own ontology. It is not stored as such: it is what the edits in force add up to."""
 
+import sys
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -33,7 +34,8 @@ class Edit:
 
     @cached_property
     def number(self) -> int:
-        return int(self.record[EG.editNumber])
+        """One that still waits would come last."""
+        return int(self.record[EG.editNumber] or sys.maxsize)
 
     @cached_property
     def origin(self) -> str:
@@ -127,5 +129,5 @@ class OwnOntology:
 
     @cached_property
     def prefixes(self) -> dict[str, str]:
-        """Ours, and those that the edits declared. The latest meaning of a name holds."""
-        return {k: v for edit in self.edits for k, v in edit.prefixes.items()} | PREFIXES
+        """Ours, and those that the edits declared. A later edit cannot take a name over."""
+        return {k: v for e in reversed(self.counting) for k, v in e.prefixes.items()} | PREFIXES

@@ -27,7 +27,7 @@ _NOT_CONSTRAINTS = {
 _LEFT_TO_PYSHACL = {
     *(SH.pattern, SH.flags, SH.nodeKind, SH.hasValue, SH.languageIn, SH.uniqueLang),
     *(SH.minExclusive, SH.maxExclusive, SH.minInclusive, SH.maxInclusive),
-    *(SH.equals, SH.disjoint, SH.lessThan, SH.lessThanOrEquals),
+    *(SH.equals, SH.disjoint, SH.lessThan, SH.lessThanOrEquals, SH.closed, SH.ignoredProperties),
 }
 _NO_VALUES: set[Term] = set()
 

@@ -59,6 +59,7 @@ class Vocabulary:
 
     def is_a(self, term: Term, *kinds: NamedNode) -> bool:
         types = self._values(term, RDF.type)
+        types = types | {OWL.Class} if RDFS.Class in types else types
         if OWL.NamedIndividual in kinds and any(not t.value.startswith(RESERVED) for t in types):
             return True
         return not types.isdisjoint(kinds)

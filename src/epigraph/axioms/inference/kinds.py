@@ -50,7 +50,7 @@ class Kinds:
         """The nodes, and those whose kind takes them in."""
         for node in nodes:
             yield node
-            yield from (s for s, p, _ in self._store.facts(value=node) if p in self._outward)
+            yield from (s for edge in self._outward for s, _, _ in self._store.facts(edge, node))
             facts = self._store.describe(node)
             values = (value for edge in self._inward.intersection(facts) for value in facts[edge])
             yield from (value for value in values if isinstance(value, NamedNode))

@@ -25,9 +25,9 @@ def current(
     graph: Graph, principal: Principal, project: NamedNode | None, inferred: bool
 ) -> Iterator[None]:
     """Within it, the named graphs show the facts of that project, and what follows from them."""
-    check_facts(graph, principal)
     with graph.derived.lock:
         with graph.lock:
+            check_facts(graph, principal)
             own, done = graph.own, graph.derived.done
             if (name := f"standing in {project}") not in done:
                 done[name] = Facts(graph.store, project).standing - own.statements

@@ -59,6 +59,8 @@ class _Trial:
 
     def axioms_against(self, numbers: list[int]) -> list[str]:
         facts, premises = [self._facts[n] for n in numbers], self._premises(numbers)
+        if follows(facts, None):
+            return ["the value is not one of its datatype"]
         rest = [*sorted(self._module, key=str), *premises[len(facts) :]]
         needed = minimal_subset(rest, lambda axioms: follows([*facts, *axioms], None))
         stated = [each for each in needed if not each.containsEntityInSignature(self._name)]

@@ -1,7 +1,6 @@
 """What an export holds: which records, and a label for each class and individual."""
 
 from collections.abc import Iterable, Iterator
-from textwrap import shorten
 
 from pyoxigraph import Literal, NamedNode
 
@@ -14,11 +13,11 @@ from epigraph.kg.own import OwnOntology
 from epigraph.kg.schema import Schema, by_subject, facts_of
 from epigraph.kg.statements import Statement, facts_in_statements
 from epigraph.kg.store import Store
-from epigraph.kg.terms import Description, Fact, Subject
+from epigraph.kg.terms import Fact, Subject
 from epigraph.kg.vocabulary import EG, OURS, OWL, PROV, RDF, RDFS, RESERVED, SKOS
 
 LABEL_CHARACTERS = 80
-_NAMING = (SKOS.prefLabel, EG.title, EG.statement, EG.text, EG.query, EG.reason, EG.path)
+_NAMING = (SKOS.prefLabel, EG.statement, EG.text, EG.title, EG.query, EG.reason, EG.path)
 
 
 def records_in(store: Store, schema: Schema, part: str | None) -> list[Fact]:
@@ -34,7 +33,9 @@ def records_in(store: Store, schema: Schema, part: str | None) -> list[Fact]:
         described |= {node: facts for node in beyond if (facts := store.describe(node))}
     records: list[Fact] = []
     for node, facts in described.items():
-        records += facts_of(node, facts if node in chosen else {RDF.type: facts[RDF.type]})
+        records += facts_of(
+            node, facts if node in chosen else {RDF.type: facts.get(RDF.type, set())}
+        )
         if isinstance(node, NamedNode) and (RDFS.label not in facts or node not in chosen):
             records.append((node, RDFS.label, Literal(_label(Node(node, facts), schema))))
     return records
@@ -60,15 +61,12 @@ def _thread(store: Store, part: str) -> set[Subject]:
 
 
 def _kind(store: Store, schema: Schema, part: str) -> set[Subject]:
-    def classes(node: Subject) -> Description:
-        return {RDF.type: {node}}
-
     kinds = {
         s: plain_name(s) for s, _, o in schema.facts if o == OWL.Class if isinstance(s, NamedNode)
     }
     name = name_key(part.removeprefix(EG.base).rpartition(":")[2])
     for kind in (k for k in kinds if name in (key := name_key(kinds[k]), f"{key}s")):
-        below = (each for each in kinds if kind in schema.classes_of(classes(each)))
+        below = (each for each in kinds if kind in schema.classes_of({RDF.type: {each}}))
         return {record for each in below for record in store.subjects(RDF.type, each)}
     raise UsageError(
         f"{part!a} is no part of the graph. Give `ontology`, a kind such as claims or sources, or "
@@ -81,9 +79,9 @@ def _label(record: Node, schema: Schema) -> str:
         return str(label)
     types = sorted(record.all(RDF.type), key=lambda t: len(schema.classes_of({RDF.type: {t}})))
     kind = Node(types[-1], schema.described.get(types[-1], {}))[RDFS.label] if types else "record"
-    preferred = (EG.text, *_NAMING) if record.is_a(EG.Passage) else _NAMING
-    if said := next((values[0] for values in map(record.all, preferred) if values), None):
-        return f"{kind}: {shorten(said, LABEL_CHARACTERS, placeholder='…')}"
+    if said := next((values[0] for values in map(record.all, _NAMING) if values), None):
+        start = " ".join(said[:LABEL_CHARACTERS].split())
+        return f"{kind}: {start}{'…' * (len(said) > LABEL_CHARACTERS)}"
     when = record[PROV.startedAtTime] or record[EG.time]
     return f"{kind} of {when:%Y-%m-%d %H:%M:%S}" if when else f"{kind} {record.iri.value[-6:]}"
 

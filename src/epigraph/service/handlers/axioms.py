@@ -1,3 +1,4 @@
+import sys
 from pathlib import Path
 
 from pyoxigraph import NamedNode
@@ -8,7 +9,7 @@ from epigraph.api.operations.axioms import ChangesResult, EditResult, EndpointRe
 from epigraph.api.progress import report
 from epigraph.axioms import editing, reading
 from epigraph.axioms.facts.checking import check_facts, has_facts
-from epigraph.axioms.history import history, result_of
+from epigraph.axioms.history import described, history
 from epigraph.axioms.inference.explaining import explain
 from epigraph.axioms.protege.exporting import MAIN
 from epigraph.axioms.protege.header import is_export
@@ -76,8 +77,7 @@ def onto_changes(call: Call, change_id: str | None, top_k: int | None) -> Change
         changes, total = history(graph, top_k)
         return {"changes": changes, "total": total}
     edit = editing.edit_at(graph, _change(change_id))
-    shown = top_k or len(edit.adds) + len(edit.removes)
-    return {"changes": [result_of(graph, edit.record, edit.adds, edit.removes, shown)], "total": 1}
+    return {"changes": [described(graph, edit, top_k or sys.maxsize)], "total": 1}
 
 
 def onto_accept(call: Call, change_id: str) -> EditResult:

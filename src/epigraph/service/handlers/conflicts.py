@@ -11,6 +11,7 @@ from epigraph.claims.conflicts.critic import judge_sentences
 from epigraph.claims.memos import storable
 from epigraph.kg.node import Node
 from epigraph.kg.vocabulary import EG
+from epigraph.nightshift.ingest import reporting_failure
 from epigraph.retrieval.entries import scope_of, sees
 from epigraph.retrieval.hits import Reader
 from epigraph.service.callers import Call
@@ -27,7 +28,9 @@ class SentencePair(BaseModel):
 
 def contradictions(call: Call, top_k: int | None, resolved: bool) -> ContradictionsResult:
     check_top_k(top_k)
-    check_facts(call.memory.graph, call.principal)
+    failed: list[str] = []
+    with reporting_failure(failed, "Checking facts against your ontology"):
+        check_facts(call.memory.graph, call.principal)
     store, reader = call.memory.store, Reader(call.memory.store)
     wanted = listing.resolved_contradictions if resolved else listing.open_contradictions
     found = wanted(reader, scope_of(call.caller.project))
@@ -35,7 +38,7 @@ def contradictions(call: Call, top_k: int | None, resolved: bool) -> Contradicti
         "findings": [listing.finding_of(reader, each) for each in found[:top_k]],
         "total": len(found),
         "muted": muting.muted_folders(store),
-        "unchecked": coverage.not_yet_checked(store) + coverage.unread_claims(store),
+        "unchecked": failed + coverage.not_yet_checked(store) + coverage.unread_claims(store),
     }
 
 

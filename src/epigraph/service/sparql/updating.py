@@ -17,19 +17,19 @@ from epigraph.service.sparql.guard import check_update
 _OUR_NAMES = re.compile(rf"\b(eg|prov):|{OURS}|{re.escape(PROV.base)}")
 _TYPED = re.compile(r"""["']([^"'\\\n]*)["']\^\^(?:<([^>]*)>|([\w-]*):(\w+))""")
 _DECLARED = re.compile(r"prefix\s+([\w-]*):\s*<([^>]*)>", re.IGNORECASE)
-_REIFYING = (OWL.annotatedSource, OWL.annotatedProperty, OWL.annotatedTarget)
 
 
 def changes(
     stored: pyoxigraph.Store, own: list[Statement], update: str, prefixes: dict[str, str]
 ) -> dict[str, list[Statement]]:
-    """The default graph is the user's ontology; with our own names in the update, ours too."""
+    """The default graph is the user's ontology; if it looks for our names, the records too."""
     check_update(update, prefixes)
     facts = {statement: facts_in_text(statement) for statement in own}
     as_stored = _as_stored(fact[2] for each in facts.values() for fact in each)
     copy = pyoxigraph.Store()
     copy.extend(Quad(*fact) for each in facts.values() for fact in each)
-    for graph in (ONTOLOGY, DATA) if _OUR_NAMES.search(update) else ():
+    reads_ours = _OUR_NAMES.search(update) and re.search("delete|where", update, re.IGNORECASE)
+    for graph in (ONTOLOGY, DATA) if reads_ours else ():
         copy.extend(
             Quad(*quad.triple) for quad in stored.quads_for_pattern(None, None, None, graph)
         )
@@ -48,7 +48,7 @@ def changes(
         unclaimed.difference_update(seen)
         left = [fact for fact, in_store in zip(held, seen, strict=True) if in_store not in deleted]
         joined = any(fact[0] in blanks or fact[2] in blanks for fact in held)
-        if _annotates(seen, deleted) or (_is_anchored(held) and not (joined or _is_anchored(left))):
+        if _is_anchored(held) and not (joined or _is_anchored(left)):
             removes.append(statement)  # An expression goes with the triple that it hung from.
         elif joined or len(left) < len(held):
             removes.append(statement)
@@ -64,12 +64,6 @@ def _facts(store: pyoxigraph.Store) -> Iterator[Fact]:
 
 def _is_anchored(facts: list[Fact]) -> bool:
     return any(isinstance(subject, NamedNode) for subject, _, _ in facts)
-
-
-def _annotates(facts: list[Fact], triples: set[Fact]) -> bool:
-    """OWL reads the annotation of an axiom as the axiom, so it cannot stay behind."""
-    values = {predicate: value for _, predicate, value in facts}
-    return tuple(map(values.get, _REIFYING)) in triples
 
 
 def _as_stored(terms: Iterable[Term]) -> dict[Term, Term]:
