@@ -36,7 +36,7 @@ def load(path: Path) -> Any:
 
 
 def axioms(path: Path) -> set[Any]:
-    """The OWL API numbers unnamed individuals anew at each reading, so their numbers are dropped."""
+    """Unnamed individuals are numbered anew at each reading, so their numbers are dropped."""
     every = load(path).getAxioms(owl("owlapi.model.parameters.Imports").INCLUDED)
     return {
         re.sub(r"_:[\w-]+|\^\^xsd:string", "", text) if "_:" in (text := str(each)) else each
@@ -52,10 +52,14 @@ def round_trip(path: Path) -> None:
             return show(file=path.name, refused=str(error).splitlines()[-1][:160])
         product.api.export(out := product.scratch / "out.owl", part="ontology")
         before, after = axioms(path), axioms(out)
-    lost, gained = before - after, after - before
+    # RDF cannot be read back without the declarations that other syntaxes may leave out.
+    declared = {each for each in after - before if str(each).startswith("Declaration(")}
+    lost, gained = before - after, after - before - declared
     examples = [str(min(each, key=str))[:200] for each in (lost, gained) if each]
     figures = {"axioms": len(before), "lost": len(lost), "gained": len(gained)}
-    return show(file=path.name, **figures, import_seconds=seconds, examples=examples)
+    return show(
+        file=path.name, **figures, declared=len(declared), import_seconds=seconds, examples=examples
+    )
 
 
 def ordinary_work(product: Product, vault: Path) -> dict[str, float]:

@@ -177,7 +177,7 @@ def test_an_update_cannot_touch_records_or_leave_the_workspace(lab):
 
     for update in (
         "DELETE WHERE { ?memo eg:text ?text }",
-        "INSERT { ?m a lab:Site } { ?m a eg:Memo }".replace("} {", "} WHERE {"),
+        "INSERT { ?m a lab:Site } WHERE { ?m a eg:Memo }",
     ):
         with pytest.raises(Refused, match="Epigraph's own"):
             lab.update(update)

@@ -21,7 +21,7 @@ def test_two_values_of_a_functional_property_are_a_contradiction_to_resolve(lab,
     assert "nothing has more than one value of “installed at”" in finding["reason"]
     assert "more than one value" in briefing and "orchard" in briefing
     assert (finding["a"]["text"], finding["a"]["line"]) == ("installed at: [[North field]]", 3)
-    assert lab.column(f"SELECT ?site {{ {AT.format('')[:-6]} ?site }}") == []
+    assert not lab.holds("?device lab:installedAt ?site")
     assert lab.check()["consistent"]
 
     lab.resolve(finding["id"], "keep", winner="b")

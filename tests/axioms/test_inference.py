@@ -31,12 +31,8 @@ def test_the_types_of_records_are_those_that_hermit_gives_on_the_whole_graph(
         store, schema = workspace.memory.store, workspace.memory.graph.schema
         asked = "epigraph.axioms.jvm.inferring:own_types", ([],)
         documents = b"", document_of(workspace_facts(store, schema))
-        whole = hermit.ask(
-            "epigraph.reasoning.own.jvm.held:answer",
-            object().__repr__() + str(workspace.memory.graph.revision),
-            documents,
-            *asked,
-        )
+        key = f"whole graph {workspace.memory.graph.revision}"
+        whole = hermit.ask("epigraph.reasoning.own.jvm.held:answer", key, documents, *asked)
         seen = [*store.facts(RDF.type), *store.facts(RDF.type, graph=GRAPH.inferred)]
         assert sorted(
             (s.value, o.value) for s, _, o in seen if s not in schema.described

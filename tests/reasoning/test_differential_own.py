@@ -17,6 +17,7 @@ from epigraph.kg.statements import facts_in_statements, is_shape, statements_of
 from epigraph.kg.store import ntriples
 
 STEPS = 36
+CLASS = "owl#Class> .\n"
 START = """@prefix : <urn:own:> .
 :A a owl:Class . :B a owl:Class ; owl:disjointWith :A . :C a owl:Class .
 :r a owl:ObjectProperty ; rdfs:range :A . :s a owl:ObjectProperty .
@@ -78,10 +79,11 @@ def test_the_gate_agrees_on_additions_deletions_reverts_and_records(graph, seed)
     submit(graph, PERSON, Proposal("Start", statements_of(facts), prefixes=prefixes))
     for step in range(STEPS):
         after, records, new = graph.own.statements, list(graph.store.facts()), None
+        # Without its declaration, a class in use would be outside OWL 2 DL.
         edits = [
             e
-            for e in graph.own.edits[2:]
-            if not any("Class> .\n" in s and s.count("\n") == 1 for s in e.adds)
+            for e in graph.own.edits
+            if not any(s.endswith(CLASS) and s.count("\n") == 1 for s in e.adds)
         ]
         action = rng.choice(["add"] * 5 + ["remove", "record"] + ["revert"] * bool(edits))
         if action == "add":
@@ -94,9 +96,7 @@ def test_the_gate_agrees_on_additions_deletions_reverts_and_records(graph, seed)
             after = after - given.removes
         elif action == "revert":
             given = rng.choice(edits)
-            after = OwnOntology(
-                set_aside for set_aside in graph.own.edits if set_aside is not given
-            ).statements
+            after = OwnOntology(each for each in graph.own.edits if each is not given).statements
         else:
             given = change_of()
             add_source(given, f"source{step}")
