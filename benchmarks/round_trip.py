@@ -15,7 +15,7 @@ from xml.etree import ElementTree
 import jpype
 from harness import Product, fresh_product, parser, show, timed
 
-from epigraph import EpigraphError
+from epigraph import EpigraphError, UsageError
 from epigraph.reasoning.hermit.owlapi import iri, new_manager, owl
 from epigraph.reasoning.hermit.worker import start_jvm
 
@@ -50,7 +50,11 @@ def round_trip(path: Path) -> None:
             _, seconds = timed(lambda: product.api.onto_import(path))
         except EpigraphError as error:
             return show(file=path.name, refused=str(error).splitlines()[-1][:160])
-        product.api.export(out := product.scratch / "out.owl", part="ontology")
+        try:
+            product.api.export(out := product.scratch / "out.owl", part="ontology")
+        except UsageError as error:
+            show(file=path.name, note=str(error))
+            product.api.export(out := product.scratch / "out.ttl", part="ontology")
         before, after = axioms(path), axioms(out)
     # RDF cannot be read back without the declarations that other syntaxes may leave out.
     declared = {each for each in after - before if str(each).startswith("Declaration(")}

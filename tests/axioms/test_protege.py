@@ -28,6 +28,18 @@ def test_the_users_axioms_come_out_as_they_went_in(lab, examples, hermit, suffix
     assert ours == theirs and b"ObjectMinCardinality(1" in ours and b"xsd:int)" in ours
 
 
+def test_rdf_xml_is_well_formed_or_refused(lab, tmp_path):
+    lab.assert_turtle(r'lab:x a <urn:kind:7> ; rdfs:comment "one\r\ntwo"')
+    lab.export(tmp_path / "out.owl")
+
+    graph = rdflib.Graph().parse(tmp_path / "out.owl")
+    (x,) = graph.subjects(rdflib.RDF.type, rdflib.URIRef("urn:kind:7"))
+    assert str(graph.value(x, rdflib.RDFS.comment)) == "one\r\ntwo"
+    lab.assert_turtle("lab:x <urn:link:7> lab:x")
+    with pytest.raises(UsageError, match=r"urn:link:7.*Turtle"):
+        lab.export(tmp_path / "out.owl")
+
+
 def test_an_export_is_labelled_consistent_in_the_profile_and_the_same_twice(
     lab, examples, hermit, reopened
 ):

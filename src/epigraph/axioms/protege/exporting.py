@@ -3,14 +3,15 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-import pyoxigraph
-from pyoxigraph import NamedNode, RdfFormat, Triple
+from pyoxigraph import NamedNode, RdfFormat
 
 from epigraph.api.errors import UsageError
 from epigraph.axioms.protege.contents import extras_for, records_in
 from epigraph.axioms.protege.header import EXPORT, header, is_untouched_export, sealed
 from epigraph.kg.facts import Facts
+from epigraph.kg.serialising import serialised
 from epigraph.kg.statements import facts_in_statements, statements_of
+from epigraph.kg.store import ntriples
 from epigraph.kg.terms import Fact
 from epigraph.kg.vocabulary import EG, OWL, RDF
 from epigraph.ontologies.catalog import CATALOG
@@ -75,14 +76,10 @@ def _sorted(facts: Iterable[Fact]) -> list[Fact]:
 
 
 def _written(graph: Graph, facts: list[Fact], path: Path) -> bytes:
-    syntax, triples = SYNTAXES[path.suffix.lower()], (Triple(*fact) for fact in facts)
-    if isinstance(syntax, RdfFormat):
-        # XML has no name for the empty prefix's attribute, and JSON-LD no term.
-        prefixes = {name: base for name, base in graph.own.prefixes.items() if name}
-        return pyoxigraph.serialize(triples, format=syntax, prefixes=prefixes) or b""
-    document = pyoxigraph.serialize(triples, format=RdfFormat.N_TRIPLES)
+    if isinstance(syntax := SYNTAXES[path.suffix.lower()], RdfFormat):
+        return serialised(facts, syntax, graph.own.prefixes)
     with graph.hermit.lend("Writing") as hermit:
-        return bytes(hermit.ask("epigraph.axioms.jvm.documents:written", document, syntax))
+        return bytes(hermit.ask("epigraph.axioms.jvm.documents:written", ntriples(facts), syntax))
 
 
 def _write(documents: dict[Path, bytes], in_folder: bool) -> None:
