@@ -1,9 +1,10 @@
 import pytest
+from pyoxigraph import NamedNode
 from sample_graph import change_of, iri, sample
 
 from epigraph import UsageError
 from epigraph.kg.export import workspace_facts
-from epigraph.kg.vocabulary import EG, GRAPH, RDF
+from epigraph.kg.vocabulary import GRAPH, RDF
 from epigraph.reasoning.hermit.client import document_of
 
 
@@ -34,9 +35,9 @@ def test_the_types_of_records_are_those_that_hermit_gives_on_the_whole_graph(
         key = f"whole graph {workspace.memory.graph.revision}"
         whole = hermit.ask("epigraph.reasoning.own.jvm.held:answer", key, documents, *asked)
         seen = [*store.facts(RDF.type), *store.facts(RDF.type, graph=GRAPH.inferred)]
-        assert sorted(
-            (s.value, o.value) for s, _, o in seen if s not in schema.described
-        ) == sorted(pair for pair in whole if not pair[0].startswith(EG.base))
+        ours = {(s.value, o.value) for s, _, o in seen if s not in schema.described}
+        differing = ours ^ {pair for pair in whole if store.describe(NamedNode(pair[0]))}
+        assert differing == set()
 
     bare.memory.graph.commit(sample())
     check(bare)

@@ -12,8 +12,8 @@ from pyoxigraph import Literal, NamedNode
 
 from epigraph.kg.schema import Schema
 from epigraph.kg.store import Store
-from epigraph.kg.terms import Description, Fact, Subject, mint
-from epigraph.kg.vocabulary import OWL, RDF, XSD
+from epigraph.kg.terms import Description, Fact, Subject, Term, mint
+from epigraph.kg.vocabulary import EG, OWL, PROV, RDF, XSD
 from epigraph.reasoning.literals import STAND_INS
 
 # Each part is a property, whether it points at the record, and a value, a kind, or None for any.
@@ -26,16 +26,17 @@ class Kinds:
         self._schema = schema
         self._outlines: dict[Subject, Kind] = {}
         self._interned: dict[Kind, Kind] = {}
-        restrictions = (d for d in schema.described.values() if OWL.someValuesFrom in d)
-        looked_at = [p for d in restrictions for p in d[OWL.onProperty] if isinstance(p, NamedNode)]
-        inverses = [
+        looked_at = _restricted_by(OWL.someValuesFrom, schema)
+        inverses = {
             b
             for s, p, o in schema.facts
             for a, b in ((s, o), (o, s))
-            if p == OWL.inverseOf and a in looked_at and isinstance(b, NamedNode)
-        ]
-        self._outward = set().union(*map(schema.subproperties, looked_at))
-        self._inward = set().union(*map(schema.subproperties, inverses))
+            if p == OWL.inverseOf and a in looked_at
+        }
+        self._outward, self._inward, self._imposing = (
+            {below for p in each if isinstance(p, NamedNode) for below in schema.subproperties(p)}
+            for each in (looked_at, inverses, _restricted_by(OWL.allValuesFrom, schema))
+        )
         self._pointers: dict[Any, list[tuple[NamedNode, Subject]]] = defaultdict(list)
         for edge in self._inward:
             for subject, _, value in store.facts(edge):
@@ -44,7 +45,14 @@ class Kinds:
     def neighbours(self, node: Subject, facts: Description) -> list[tuple[NamedNode, bool, Any]]:
         """Those that the node's kind takes in."""
         outward = [(p, False, v) for p in self._outward.intersection(facts) for v in facts[p]]
-        return outward + [(edge, True, other) for edge, other in self._pointers.get(node, ())]
+        inward = self._pointers.get(node, [])
+        # A record with no status of its own is active through what depends on it.
+        if EG.status not in facts and PROV.wasGeneratedBy in facts:
+            pointers = self._store.facts(value=node)
+            inward = inward + [
+                (edge, other) for other, edge, _ in pointers if edge in self._imposing
+            ]
+        return outward + [(edge, True, other) for edge, other in inward]
 
     def affected_by(self, nodes: Iterable[Subject]) -> Iterator[Subject]:
         """The nodes, and those whose kind takes them in."""
@@ -52,7 +60,8 @@ class Kinds:
             yield node
             yield from (s for edge in self._outward for s, _, _ in self._store.facts(edge, node))
             facts = self._store.describe(node)
-            values = (value for edge in self._inward.intersection(facts) for value in facts[edge])
+            edges = (edge for edge in facts if edge in self._inward or edge in self._imposing)
+            values = (value for edge in edges for value in facts[edge])
             yield from (value for value in values if isinstance(value, NamedNode))
 
     def of(self, node: Subject, facts: Description) -> Kind:
@@ -76,6 +85,11 @@ class Kinds:
                     seen = value if fixed else None
                 parts.append((predicate, False, seen))
         return frozenset(parts)
+
+
+def _restricted_by(quantifier: NamedNode, schema: Schema) -> set[Term]:
+    restrictions = (each for each in schema.described.values() if quantifier in each)
+    return {edge for each in restrictions for edge in each[OWL.onProperty]}
 
 
 def name_of(kind: Kind) -> NamedNode:

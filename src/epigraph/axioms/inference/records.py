@@ -1,7 +1,7 @@
 """Keeps the inferred types of the records current, by looking at those that commits touched."""
 
 from collections.abc import Iterable
-from itertools import islice
+from itertools import chain, islice
 
 from pyoxigraph import NamedNode
 
@@ -9,7 +9,7 @@ from epigraph.api.progress import report
 from epigraph.axioms.inference.kinds import Kind, Kinds, name_of, specimen
 from epigraph.kg.store import ntriples
 from epigraph.kg.terms import Fact, Subject, Term
-from epigraph.kg.vocabulary import GATE, GRAPH, OURS, RDF
+from epigraph.kg.vocabulary import GATE, GRAPH, OURS, PROV, RDF
 from epigraph.reasoning.derived import touched_in
 from epigraph.reasoning.graph import Graph
 from epigraph.reasoning.own.asking import ask_about
@@ -33,7 +33,11 @@ def infer_records(graph: Graph, axioms: str) -> None:
     if follows_on:
         nodes = set(kinds.affected_by(touched_in(notes) - graph.schema.described.keys()))
     else:
-        typed = (*store.facts(RDF.type), *store.facts(RDF.type, graph=GRAPH.inferred))
+        typed = chain(
+            store.facts(RDF.type),
+            store.facts(PROV.wasGeneratedBy),
+            store.facts(RDF.type, graph=GRAPH.inferred),
+        )
         own = {node for node, _, _ in store.facts(graph=GATE.inferredOfOwn)}
         nodes = {node for node, _, _ in typed} - own
     waiting = iter(nodes)
