@@ -82,6 +82,16 @@ def test_a_worse_round_is_a_regression_and_contests_the_hypothesis(memory, tmp_p
     assert next(each for each in log if each["text"] == HOLDS)["contested"]
 
 
+def test_a_pile_whose_tasks_now_pass_is_retired_and_its_cases_stay(memory, tmp_path):
+    for name, failing in (("before", 2), ("after", 0)):
+        tasks = ["Reset my password", "Reset the password"]
+        imported(memory.graph, batch(tmp_path / f"{name}.jsonl", failing, tasks))
+        result = distill(memory, PERSON, None)
+
+    assert (result["piles"], result["eval_cases"]) == ([], 2)
+    assert [h["text"] for h in ResearchLog(memory.graph, PERSON, None).hypotheses()] == [HOLDS]
+
+
 def test_a_round_that_was_cut_short_is_run_again_whole(memory, monkeypatch):
     def cancel(*_):
         raise Cancelled

@@ -52,7 +52,7 @@ def test_a_board_sums_up_and_plots(board):
         ["b"],
         ["d"],
     ]
-    assert len(ElementTree.fromstring(plot_of(summary)).findall("{*}circle")) == 2
+    assert len(ElementTree.fromstring(plot_of(summary)).findall(".//{*}circle")) == 2
 
 
 def test_the_gate_refuses_a_late_forecast_by_any_route(board, graph):

@@ -37,60 +37,66 @@ def distill(memory: Memory, principal: Principal, project: str | None) -> Distil
     result: DistillResult = {"piles": [], "eval_cases": 0, "new_cases": 0, "rounds": []}
     with _ONE_ROUND.held():
         for scope in dict.fromkeys([project, None]):
-            _distill_scope(memory, principal, scope, result)
+            distiller = _Distiller(memory, principal, scope)
+            is_new = bool(distiller.marks.by_task)
+            piles, gained = distiller.run_round() if is_new else distiller.look_again()
+            result["piles"] += piles
+            result["new_cases"] += gained
+            for latest in rounds_of(memory.store, scope)[-1:]:
+                result["rounds"].append(round_of(memory.store, latest, scope, is_new))
     result["piles"].sort(key=lambda pile: -pile["size"])
     result["eval_cases"] = EvalSet(memory.graph, principal, project).size()
     return result
 
 
-def _distill_scope(
-    memory: Memory, principal: Principal, project: str | None, result: DistillResult
-) -> None:
-    store, change = memory.store, Change(EG.Distillation, principal)
-    earlier = rounds_of(store, project)
-    imports = [n.iri for n in of_scope(store, store.subjects(RDF.type, EG.TraceImport), project)]
-    fresh = set(imports).difference(*(each.all(PROV.wasInformedBy) for each in earlier))
-    marks, failures = marks_of(store, fresh), standing_failures(store, imports)
-    is_round, last = bool(marks.by_task), earlier[-1] if earlier else None
-    last_imports = set(last.all(PROV.wasInformedBy) if last else ())
+class _Distiller:
+    """One scope's evidence. Both ways to go on return its piles, and how many cases were added."""
 
-    mended = [each for each in failures if each.task_key in marks.mastered]
-    failures = [each for each in failures if each.task_key not in marks.mastered]
-    resorted = is_round or not all(each.pile and store.is_active(each.pile) for each in failures)
-    clusters = cluster(memory, failures) if resorted else None
+    def __init__(self, memory: Memory, principal: Principal, project: str | None) -> None:
+        self._memory, self._principal, self._project = memory, principal, project
+        self._store = store = memory.store
+        self._earlier = rounds_of(store, project)
+        every = store.subjects(RDF.type, EG.TraceImport)
+        imports = {each.iri for each in of_scope(store, every, project)}
+        taken = [set(each.all(PROV.wasInformedBy)) for each in self._earlier]
+        self._fresh, self._previous = imports.difference(*taken), taken[-1] if taken else set()
+        self._failures = standing_failures(store, imports)
+        self.marks = marks_of(store, self._fresh)
 
-    number, comparison = len(earlier) + 1, None
-    if is_round:
-        _forecast(store, change, project, earlier, fresh, marks)
-        comparison = _compare(marks, marks_of(store, last_imports))
-
-    if clusters is not None:
-        store_piles(memory, principal, project, clusters)
-    piles = piles_of(store, failures, fresh if is_round else last_imports)
-
-    if is_round:
+    def run_round(self) -> tuple[list[Pile], int]:
+        store, project, marks = self._store, self._project, self.marks
+        change, number = Change(EG.Distillation, self._principal), len(self._earlier) + 1
+        standing = [each for each in self._failures if each.task_key not in marks.mastered]
+        clusters = cluster(self._memory, standing)
+        _forecast(store, change, project, self._earlier, self._fresh, marks)
+        comparison = _compare(marks, marks_of(store, self._previous))
+        store_piles(self._memory, self._principal, project, clusters)
+        piles = piles_of(store, standing, self._fresh)
         _log(store, change, project, number, comparison, piles)
+        gained = self._grow()
 
-    untested = (
-        each.iri for each in failures + mended if not store.subjects(EG.fromTrace, each.iri)
-    )
-    gained = EvalSet(memory.graph, principal, project).add(
-        map(case_from, map(store.node, untested))
-    )
-
-    if is_round:
-        for each in mended:
-            change.replace(each.iri, {EG.mendedIn: change.activity, EG.pile: None})
-        change.note({PROV.wasInformedBy: fresh, EG.project: change.in_project(project)})
+        for each in self._failures:
+            if each.task_key in marks.mastered:
+                change.replace(each.iri, {EG.mendedIn: change.activity, EG.pile: None})
+        change.note({PROV.wasInformedBy: self._fresh, EG.project: change.in_project(project)})
         change.note({EG.roundNumber: number, EG.casesGained: gained})
         change.note({EG.traceCount: len(marks.all), EG.failureCount: marks.all.count(0)})
         if comparison:
             change.note({EG.regressed: comparison.regressed, EG.reason: comparison.reason})
-        memory.graph.commit(change)
-        last = store.node(change.activity)
-    result["piles"] += piles
-    result["new_cases"] += gained
-    result["rounds"] += [round_of(store, last, project, is_round)] if last else []
+        self._memory.graph.commit(change)
+        return piles, gained
+
+    def look_again(self) -> tuple[list[Pile], int]:
+        """With no new traces, only what `forget` has left without a pile or a case is redone."""
+        if not all(each.pile and self._store.is_active(each.pile) for each in self._failures):
+            clusters = cluster(self._memory, self._failures)
+            store_piles(self._memory, self._principal, self._project, clusters)
+        return piles_of(self._store, self._failures, self._previous), self._grow()
+
+    def _grow(self) -> int:
+        store, eval_set = self._store, EvalSet(self._memory.graph, self._principal, self._project)
+        untested = (each for each in self._failures if not store.subjects(EG.fromTrace, each.iri))
+        return eval_set.add(case_from(store.node(each.iri)) for each in untested)
 
 
 def round_of(store: Store, node: Node, project: str | None, is_new: bool = False) -> Round:

@@ -49,18 +49,18 @@ def plot_of(summary: ForecastSummary) -> str:
     points = [(x(b["predicted"]), y(b["observed"]), b["count"]) for b in summary["calibration"]]
     dots = "".join(
         f'<circle cx="{across}" cy="{down}" r="4" fill="#1f6feb"/>'
-        f'<text x="{across}" y="{down - 9}" font-size="10">{count:,}</text>\n'
+        f'<text x="{across + 12:.1f}" y="{down + 16:.1f}" font-size="10">{count:,}</text>\n'
         for across, down, count in points
     )
     line = " ".join(f"{across},{down}" for across, down, _ in points)
     title = f"Calibration of {summary['resolved']:,} forecasts, Brier score {summary['brier']:.3f}"
     return f"""<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 440 460" width="440"
- font-family="sans-serif" font-size="12" text-anchor="middle">
-<title>{title}</title><rect width="440" height="460" fill="white"/>
+ height="460"><title>{title}</title><rect width="440" height="460" fill="white"/>
+<g font-family="sans-serif" font-size="12" text-anchor="middle">
 <text x="{x(0.5)}" y="22" font-size="14">{title}</text>
 {ticks}<path d="M{x(0)} {y(0)}L{x(1)} {y(1)}" stroke="#777" stroke-dasharray="4"/>
 <polyline points="{line}" fill="none" stroke="#1f6feb" stroke-width="2"/>
 {dots}<text x="{x(0.5)}" y="{y(0) + 42}">Forecast (each point gives its count)</text>
 <text transform="translate(16 {y(0.5)}) rotate(-90)">How often it happened</text>
-</svg>
+</g></svg>
 """
