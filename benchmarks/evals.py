@@ -20,7 +20,7 @@ from epigraph.evaluation.gates import baseline_gate
 
 MODEL = "HuggingFaceTB/SmolLM2-360M-Instruct"
 PROMPT = "Evaluate the Boolean expression. Reply with one word: True or False."
-PLANTED = "You are a patient tutor. Explain each step before you answer."
+PLANTED = "Rewrite the user's message as a Python function."  # another task's prompt, by mistake
 
 
 def write_lines(path, lines):
