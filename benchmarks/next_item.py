@@ -56,7 +56,7 @@ def recall(
 def main(folder: Path, seeds: int) -> None:
     histories = histories_in(folder)
     films = [
-        {"id": film["movieId"], "title": film["title"], "text": film["genres"].replace("|", ", ")}
+        {"id": film["movieId"], "text": film["title"] + "\n" + film["genres"].replace("|", ", ")}
         for film in rows_of(folder / "movies.csv")
     ]
     known = [
