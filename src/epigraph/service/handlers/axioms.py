@@ -14,6 +14,7 @@ from epigraph.axioms.inference.explaining import explain
 from epigraph.axioms.protege.exporting import MAIN
 from epigraph.axioms.protege.header import is_export
 from epigraph.axioms.protege.returning import edits_in
+from epigraph.nightshift.ingest import reporting_failure
 from epigraph.ontologies.closure import Closure, read_closure
 from epigraph.ontologies.documents import bytes_of
 from epigraph.ontologies.syntaxes import Unreadable
@@ -118,7 +119,8 @@ def _decide(call: Call, change_id: str, decision: str) -> EditResult:
 def _followed_up(call: Call, result: EditResult) -> EditResult:
     """Facts that stood may clash now, and must not be seen to stand meanwhile."""
     if has_facts(call.memory.graph):
-        check_facts(call.memory.graph, call.principal)
+        with reporting_failure(result["notes"], "Checking facts against your ontology"):
+            check_facts(call.memory.graph, call.principal)
     return result
 
 

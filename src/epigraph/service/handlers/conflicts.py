@@ -1,8 +1,9 @@
+from contextlib import suppress
 from pathlib import Path
 
 from pydantic import BaseModel
 
-from epigraph.api.errors import UsageError
+from epigraph.api.errors import Refused, UsageError
 from epigraph.api.operations.memory import Outcome, SideName
 from epigraph.api.results import ContradictionsResult, Finding, MuteResult, PairVerdict
 from epigraph.axioms.facts.checking import check_facts
@@ -74,7 +75,9 @@ def mute(call: Call, folder: Path, undo: bool) -> MuteResult:
 
 
 def _as_it_stands(call: Call, contradiction: Node) -> Finding:
-    check_facts(call.memory.graph, call.principal)  # A fact that has won may clash with a third.
+    # A fact that has won may clash with a third. If the check fails, `contradictions` says so.
+    with suppress(Refused):
+        check_facts(call.memory.graph, call.principal)
     return listing.finding_of(Reader(call.memory.store), call.memory.store.node(contradiction.iri))
 
 
