@@ -40,7 +40,7 @@ def reading_of(closures: list[Closure], partial: bool) -> Reading:
     documents = [document for closure in closures for document in closure.documents]
     missing = {name: reason for closure in closures for name, reason in closure.missing.items()}
     gaps = [f"The import {name} is left out: {reason}." for name, reason in missing.items()]
-    notes = gaps if partial else []
+    notes = gaps if partial else ["--ignore-missing-imports answers for the rest."] * bool(gaps)
     if guessed := [name for document in documents for name in document.guessed]:
         notes.append(_guessed(guessed))
     return {
