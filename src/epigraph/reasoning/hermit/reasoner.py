@@ -6,7 +6,15 @@ from typing import Any
 
 from epigraph.reasoning.hermit.modules import modules_for
 from epigraph.reasoning.hermit.opaque import hermit_view
-from epigraph.reasoning.hermit.owlapi import factory, iri, iri_of, java_set, ontology_of, owl
+from epigraph.reasoning.hermit.owlapi import (
+    factory,
+    iri,
+    iri_of,
+    java_set,
+    kind_of,
+    ontology_of,
+    owl,
+)
 
 
 def new_hermit(ontology: Any) -> Any:
@@ -58,7 +66,7 @@ def empty_entities(ontology: Any) -> list[Any] | None:
     with hermit_on(probed) as reasoner:
         if not reasoner.isConsistent():
             return None
-        doubted = list(probes.values())
+        doubted = [probe for term, probe in probes.items() if not _has_member(ontology, term)]
         if _each_test_is_slow(reasoner.getDLOntology(), probed):
             doubted = doubted_in_modules(probed, doubted)
         empty = set(_unsatisfiable(reasoner, doubted))
@@ -72,6 +80,14 @@ def doubted_in_modules(ontology: Any, classes: list[Any]) -> list[Any]:
         with hermit_on(module) as reasoner:
             cleared |= set(batch) - set(_unsatisfiable(reasoner, batch))
     return [each for each in classes if each not in cleared]
+
+
+def _has_member(ontology: Any, term: Any) -> bool:
+    """Whether one is asserted, which settles it in a consistent ontology."""
+    if term.isOWLClass():
+        return not ontology.getClassAssertionAxioms(term).isEmpty()
+    uses = map(kind_of, ontology.getReferencingAxioms(term))
+    return any(kind in ("ObjectPropertyAssertion", "DataPropertyAssertion") for kind in uses)
 
 
 def _each_test_is_slow(compiled: Any, ontology: Any) -> bool:

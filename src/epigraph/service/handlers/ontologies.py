@@ -44,15 +44,23 @@ class _Desk:
     def locate(self, path: Path) -> Path:
         return self.call.caller.locate(path, self.call.memory.store)
 
-    def read(self, file: str | Path | None) -> Closure:
-        """A file with its imports, or the workspace with the shipped ontology as its import."""
+    def own_ontology(self) -> Document:
+        with self.call.memory.graph.lock:
+            axioms = OwnOntology.read(self.call.memory.store).axioms
+        return Document("", list(facts_in_statements(axioms)))
+
+    def read_ontology(self, file: Path | None) -> Closure:
+        """Of the workspace, only the ontologies: HermiT would load each record for each class."""
         if file is None:
-            schema = self.call.memory.graph.schema
-            shipped = set(schema.facts)
-            with self.call.memory.graph.lock:
-                facts = workspace_facts(self.call.memory.store, schema)
-            own = [fact for fact in facts if fact not in shipped]
-            return Closure([Document("", own), Document("", schema.facts)])
+            return Closure([self.own_ontology(), Document("", self.call.memory.graph.schema.facts)])
+        return self.read(file)
+
+    def read(self, file: str | Path | None) -> Closure:
+        """A file with its imports, or all of the workspace."""
+        if file is None:
+            memory = self.call.memory
+            with memory.graph.lock:
+                return Closure([Document("", workspace_facts(memory.store, memory.graph.schema))])
         path = self.locate(Path(file))
         try:
             return read_closure(path, self.hermit, self.locate, self.fetch)
@@ -99,7 +107,7 @@ def onto_classify(
     _check_out(call, out)
     options = _for_properties(options) if properties else options
     with _desk(call, "Classifying", **options) as desk:
-        return tools.classify(desk.inquire(desk.read(file)), properties, out)
+        return tools.classify(desk.inquire(desk.read_ontology(file)), properties, out)
 
 
 def onto_realize(
@@ -137,8 +145,7 @@ def onto_diff(call: Call, old: Path, new: str | Path | None, **options: Any) -> 
     with _desk(call, "Comparing", **options) as desk:
         if new:
             return diffing.diff(desk.inquire(desk.read(old), desk.read(new)))
-        own = facts_in_statements(OwnOntology.read(call.memory.store).axioms)
-        return diffing.diff(desk.inquire(Closure([Document("", list(own))]), desk.read(old)))
+        return diffing.diff(desk.inquire(Closure([desk.own_ontology()]), desk.read(old)))
 
 
 def onto_validate(
@@ -171,7 +178,7 @@ def onto_report(
                 desk.hermit.ask(f"{check_query.__module__}:check_query", check.query)
             except (UsageError, Undecided) as error:
                 raise UsageError(f"The check {check.name} cannot be run. {error}") from None
-        return reporting.report(desk.inquire(desk.read(file)), chosen, fail_on, imports)
+        return reporting.report(desk.inquire(desk.read_ontology(file)), chosen, fail_on, imports)
 
 
 def _queries_in(path: Path) -> list[Path]:
