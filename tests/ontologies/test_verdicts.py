@@ -17,6 +17,7 @@ from epigraph.reasoning.hermit.client import Hermit, document_of
 DATES = "FunctionalDataProperty(:p) DataPropertyRange(:p xsd:date)"
 LATELY = 'DatatypeRestriction(xsd:date xsd:minInclusive "2020-01-01"^^xsd:date)'
 CHAINED = "ObjectPropertyAssertion(:p :a :b) ObjectPropertyAssertion(:p {} :c)"
+LINKED = "ObjectPropertyAssertion(:p :a :b) SubObjectPropertyOf(:p :q) ObjectPropertyRange(:q :R)"
 FAULTY = """SubClassOf(:Root :Cat) SubClassOf(:Root :Dog) DisjointClasses(:Cat :Dog)
     SubClassOf(:Child :Root) EquivalentClasses(:Owner ObjectSomeValuesFrom(:owns :Child))
     SubClassOf(:Cat :Animal) AnnotationAssertion(rdfs:label :Cat "house cat")"""
@@ -309,6 +310,15 @@ def test_an_axiom_is_explained_by_its_labels(inquire):
     assert tools.explain(inquiry, "Child", None)["unsatisfiable"] == ["urn:x#Child"]
     with pytest.raises(UsageError, match="Do you mean 'Animal'"):
         tools.explain(inquiry, None, "Dog SubClassOf Animl")
+
+
+def test_axioms_about_properties_and_individuals_are_explained(inquire):
+    linked = inquire(LINKED)
+    lengths = [
+        len(tools.explain(linked, None, text)["explanations"][0]["axioms"])
+        for text in ("p SubPropertyOf q", "a q b", "b Type R")
+    ]
+    assert lengths == [1, 2, 3]
 
 
 def test_diff_compares_axioms_and_consequences_whatever_the_syntax(inquire):

@@ -53,7 +53,7 @@ def reading_of(closures: list[Closure], partial: bool) -> Reading:
 
 
 class Inquiry:
-    """`account` grows as questions go unanswered, so read it last."""
+    """The process holds one inquiry at a time. `account` grows as questions go unanswered."""
 
     def __init__(
         self, hermit: Hermit, closures: list[Closure], choice: str = "auto", partial: bool = False

@@ -1,5 +1,6 @@
 """Finds the terms that a user names by label, by the end of the IRI, or in full."""
 
+import re
 from collections import defaultdict
 from difflib import get_close_matches
 from functools import partial
@@ -13,6 +14,8 @@ from epigraph.ontologies.jvm.study import Study
 from epigraph.reasoning.hermit.owlapi import factory, iri_of, owl
 from epigraph.reasoning.hermit.sentences import local_name
 
+# The parser wants a colon after these, though not after SubClassOf.
+_KEYWORD = re.compile(r"'[^']*'|(?<= )(Type|SubPropertyOf|Domain|Range|InverseOf)(?= )")
 _KINDS = {
     "getOWLClass": "Class",
     "getOWLObjectProperty": "ObjectProperty",
@@ -44,10 +47,14 @@ class Names:
         raise UsageError(f"There is no class or property {name!r}.{self._advice(name)}")
 
     def axiom(self, text: str) -> Any:
+        if relation := self._relation(text):
+            return relation
         parser = owl("owlapi.apibinding.OWLManager").createManchesterParser()
         finders = {method: partial(self._find, kind) for method, kind in _KINDS.items()}
         parser.setOWLEntityChecker(jpype.JProxy(owl("owlapi.expression.OWLEntityChecker"), finders))
-        parser.setStringToParse(text)
+        parser.setStringToParse(
+            _KEYWORD.sub(lambda found: f"{found[1]}:" if found[1] else found[0], text)
+        )
         try:
             return parser.parseAxiom()
         except owl("owlapi.manchestersyntax.renderer.ParserException") as error:
@@ -57,6 +64,14 @@ class Names:
                 "in Manchester syntax with the ontology's terms, and a label that has spaces in "
                 f"single quotes.{self._advice(token)}"
             ) from None
+
+    def _relation(self, text: str) -> Any:
+        """Manchester syntax has no axiom of this form, which is the one that people try."""
+        words = re.findall(r"'[^']*'|\S+", text)
+        kinds = "NamedIndividual", "ObjectProperty", "NamedIndividual"
+        if len(words) != 3 or not all(found := list(map(self._find, kinds, words))):
+            return None
+        return factory().getOWLObjectPropertyAssertionAxiom(found[1], found[0], found[2])
 
     def _find(self, kind: str, name: Any) -> Any:
         named = self._entities.get(str(name).strip("'<>"), ())

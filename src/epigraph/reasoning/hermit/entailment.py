@@ -5,27 +5,29 @@ individual, and it overlooks part of what is said of unnamed ones.
 """
 
 from collections.abc import Iterator
+from contextlib import closing
+from functools import partial
 from typing import Any
 
 from epigraph.reasoning.hermit.client import Undecided
 from epigraph.reasoning.hermit.opaque import hermit_view
 from epigraph.reasoning.hermit.owlapi import factory, java_set, kind_of, ontology_of, owl
-from epigraph.reasoning.hermit.reasoner import hermit_on
+from epigraph.reasoning.hermit.reasoner import Restarting
 
 
 def unentailed(ontology: Any, axioms: list[Any]) -> list[Any]:
     """Axioms that share an unnamed individual say together that one exists, and fail together."""
     axioms = [each for each in axioms if not ontology.containsAxiomIgnoreAnnotations(each)]
     failing, unnamed = [], []
-    with hermit_on(ontology) as reasoner:
-        if not reasoner.isConsistent():
+    with closing(Restarting(ontology)) as hermit:
+        if not hermit.is_consistent():
             return []
         for axiom in axioms:
             if not axiom.getAnonymousIndividuals().isEmpty():
                 unnamed.append(axiom)
             elif isinstance(axiom, owl("owlapi.model.OWLIndividualAxiom")):
                 failing += [axiom] * any(_allows(ontology, each) for each in _denials(axiom))
-            elif not reasoner.isEntailed(hermit_view(ontology_of([axiom])).getLogicalAxioms()):
+            elif not hermit.ask(partial(_is_entailed, axiom)):
                 failing.append(axiom)
     while unnamed:
         before = list(unnamed)
@@ -33,6 +35,10 @@ def unentailed(ontology: Any, axioms: list[Any]) -> list[Any]:
         if _allows(ontology, factory().getOWLSubClassOfAxiom(described, factory().getOWLNothing())):
             failing += [each for each in before if each not in unnamed]
     return failing
+
+
+def _is_entailed(axiom: Any, reasoner: Any) -> bool:
+    return bool(reasoner.isEntailed(hermit_view(ontology_of([axiom])).getLogicalAxioms()))
 
 
 def _denials(assertion: Any) -> Iterator[Any]:
@@ -77,5 +83,5 @@ def _rolled_up(node: Any, assertions: list[Any], visited: set[Any]) -> Any:
 def _allows(ontology: Any, axiom: Any) -> bool:
     axioms = java_set(ontology.getLogicalAxioms())
     axioms.add(axiom)
-    with hermit_on(ontology_of(axioms)) as reasoner:
-        return bool(reasoner.isConsistent())
+    with closing(Restarting(ontology_of(axioms))) as hermit:
+        return hermit.is_consistent()

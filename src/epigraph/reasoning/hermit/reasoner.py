@@ -1,7 +1,8 @@
 """HermiT over an OWL API ontology, and the search for what can have no members."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
+from functools import partial
 from typing import Any
 
 from epigraph.reasoning.hermit.modules import modules_for
@@ -16,11 +17,14 @@ from epigraph.reasoning.hermit.owlapi import (
     owl,
 )
 
+_PATIENCE_MS, _PATIENCE_MS_AN_AXIOM = 4000, 5
 
-def new_hermit(ontology: Any) -> Any:
+
+def new_hermit(ontology: Any, **settings: Any) -> Any:
     """The caller must dispose of it."""
     configuration = owl("HermiT.Configuration")()
-    configuration.ignoreUnsupportedDatatypes = True
+    for name, value in {"ignoreUnsupportedDatatypes": True, **settings}.items():
+        setattr(configuration, name, value)
     return owl("HermiT.Reasoner")(configuration, hermit_view(ontology))
 
 
@@ -31,6 +35,41 @@ def hermit_on(ontology: Any) -> Iterator[Any]:
         yield reasoner
     finally:
         reasoner.dispose()
+
+
+class Restarting:
+    """HermiT for a series of tests. What it learns of disjunctions in one can cost it minutes in
+    the next, so a test that stalls starts again with learning switched over and twice the time.
+    """
+
+    def __init__(self, ontology: Any) -> None:
+        self._ontology = ontology
+        self._milliseconds = _PATIENCE_MS + _PATIENCE_MS_AN_AXIOM * ontology.getLogicalAxiomCount()
+        self._learning = True
+        self._reasoner = self._new()
+
+    def ask(self, test: Callable[[Any], Any]) -> Any:
+        while True:
+            try:
+                return test(self._reasoner)
+            except owl("owlapi.reasoner.TimeOutException"):
+                self.close()
+                self._milliseconds *= 2
+                self._learning = not self._learning
+                self._reasoner = self._new()
+
+    def is_consistent(self) -> bool:
+        return bool(self.ask(lambda reasoner: reasoner.isConsistent()))
+
+    def close(self) -> None:
+        self._reasoner.dispose()
+
+    def _new(self) -> Any:
+        return new_hermit(
+            self._ontology,
+            individualTaskTimeout=self._milliseconds,
+            useDisjunctionLearning=self._learning,
+        )
 
 
 def members_of(entity: Any) -> Any:
@@ -63,22 +102,22 @@ def with_probes(ontology: Any) -> tuple[Any, dict[Any, Any]]:
 def empty_entities(ontology: Any) -> list[Any] | None:
     """The classes and properties that can have no members; None if it is inconsistent."""
     probed, probes = with_probes(ontology)
-    with hermit_on(probed) as reasoner:
-        if not reasoner.isConsistent():
+    with closing(Restarting(probed)) as hermit:
+        if not hermit.is_consistent():
             return None
         doubted = [probe for term, probe in probes.items() if not _has_member(ontology, term)]
-        if _each_test_is_slow(reasoner.getDLOntology(), probed):
+        if hermit.ask(partial(_each_test_is_slow, probed)):
             doubted = doubted_in_modules(probed, doubted)
-        empty = set(_unsatisfiable(reasoner, doubted))
+        empty = {each for each in doubted if not hermit.ask(partial(_is_satisfiable, each))}
     return sorted((entity for entity, probe in probes.items() if probe in empty), key=iri_of)
 
 
 def doubted_in_modules(ontology: Any, classes: list[Any]) -> list[Any]:
     """The classes of a consistent ontology that no small module shows to be satisfiable."""
-    cleared = set()
+    cleared: set[Any] = set()
     for batch, module in modules_for(ontology, sorted(classes, key=iri_of)):
         with hermit_on(module) as reasoner:
-            cleared |= set(batch) - set(_unsatisfiable(reasoner, batch))
+            cleared.update(each for each in batch if _is_satisfiable(each, reasoner))
     return [each for each in classes if each not in cleared]
 
 
@@ -90,23 +129,21 @@ def _has_member(ontology: Any, term: Any) -> bool:
     return any(kind in ("ObjectPropertyAssertion", "DataPropertyAssertion") for kind in uses)
 
 
-def _each_test_is_slow(compiled: Any, ontology: Any) -> bool:
+def _each_test_is_slow(ontology: Any, reasoner: Any) -> bool:
     """Chains of properties multiply the clauses, and a nominal brings in every assertion."""
+    compiled = reasoner.getDLOntology()
     if compiled.getDLClauses().size() > 20 * ontology.getLogicalAxiomCount():
         return True
     return bool(compiled.hasNominals() and compiled.getPositiveFacts().size() > 1000)
 
 
-def _unsatisfiable(reasoner: Any, classes: list[Any]) -> Iterator[Any]:
+def _is_satisfiable(named: Any, reasoner: Any) -> bool:
     """Asks the tableau itself, which spares HermiT compiling each question as an ontology."""
-    tableau = reasoner.getTableau()
     task = owl("HermiT.tableau.ReasoningTaskDescription").isABoxSatisfiable()
     member = owl("HermiT.model.Individual").createAnonymous("member")
-    for each in classes:
-        concept = owl("HermiT.model.AtomicConcept").create(iri_of(each))
-        atoms = java_set([owl("HermiT.model.Atom").create(concept, member)])
-        if not tableau.isSatisfiable(False, atoms, None, None, None, None, task):
-            yield each
+    concept = owl("HermiT.model.AtomicConcept").create(iri_of(named))
+    atoms = java_set([owl("HermiT.model.Atom").create(concept, member)])
+    return bool(reasoner.getTableau().isSatisfiable(False, atoms, None, None, None, None, task))
 
 
 def entails(reasoner: Any, axiom: Any | None) -> bool:
