@@ -15,14 +15,11 @@ from epigraph.reasoning.hermit.owlapi import (
     iri_of,
     java_set,
     load,
-    new_manager,
     ontology_of,
     owl,
     source,
 )
 from epigraph.reasoning.hermit.reasoner import new_hermit
-
-_parser = cache(new_manager)
 
 
 @cache
@@ -127,7 +124,14 @@ def is_record_class(entity: Any) -> bool:
 
 
 def axioms_in(ntriples: str) -> Any:
-    parsed = _parser().loadOntologyFromOntologyDocument(source(ntriples.encode(), "NTriples"))
-    axioms = java_set(parsed.getAxioms())
-    _parser().removeOntology(parsed)
-    return axioms
+    """Straight from the parser: for a few triples, a manager's loading costs most of the time."""
+    parser, settings = _parser()
+    parser.parse(source(ntriples.encode(), "NTriples"), parsed := ontology_of(()), settings)
+    return parsed.getAxioms()
+
+
+@cache
+def _parser() -> tuple[Any, Any]:
+    syntax = owl("owlapi.formats.NTriplesDocumentFormatFactory")()
+    settings = owl("owlapi.model.OWLOntologyLoaderConfiguration")()
+    return owl("owlapi.rio.RioParserImpl")(syntax), settings
