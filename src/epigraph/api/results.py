@@ -1,6 +1,6 @@
 """What operations return. Each result is plain JSON: the same in Python, `--json` and MCP."""
 
-from typing import Any, Literal, TypedDict
+from typing import Any, Literal, NotRequired, TypedDict
 
 Verdict = Literal["contradiction", "update", "none", "undecided"]
 
@@ -17,6 +17,7 @@ class Hit(TypedDict):
     score: float
     title: str | None
     heading: str | None
+    speaker: str | None
     time_origin: str | None
     marks: "list[Mark]"
     also_in: list[str]
@@ -47,12 +48,46 @@ class IngestResult(TypedDict):
     failed: list[str]
 
 
-class SearchResult(TypedDict):
-    id: str
-    hits: list[Hit]
+class Explanation(TypedDict):
+    """`parts` add up to `first_stage`."""
+
+    bm25: float | None
+    cosine: float | None
+    cross_encoder: float | None
+    first_stage: float
+    parts: dict[str, float]
+
+
+class SearchHit(Hit):
+    relevance: float | None
+    scores: NotRequired[Explanation]
+    chrono_id: NotRequired[str]
+
+
+class Round(TypedDict):
+    """What was added to the query, and the grades of the best hits then, by id."""
+
+    added: list[str]
+    grades: dict[str, int]
+    graded_by: str
+
+
+class _Answer(TypedDict):
+    hits: list[SearchHit]
+    nothing_relevant: bool | None
     ms: float
     scored_by: list[str]
     notes: list[str]
+    rounds: list[Round]
+    stopped: str | None
+
+
+class SearchResult(_Answer):
+    id: str
+
+
+class BatchAnswer(_Answer):
+    id: str | int
 
 
 class Totals(TypedDict):
@@ -104,13 +139,6 @@ class PairVerdict(TypedDict):
     verdict: Verdict
     score: float
     reason: str
-
-
-class BatchAnswer(TypedDict):
-    id: str | int
-    hits: list[Hit]
-    ms: float
-    notes: list[str]
 
 
 class RememberResult(TypedDict):

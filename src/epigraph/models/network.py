@@ -55,6 +55,9 @@ class Network:
             }
             rows[batch] = np.concatenate(self._session.run(None, feed, self._run_options)[0])
 
+        if len(inputs) == 1:
+            fill([0])
+            return rows
         # A pool for each call: a query never queues behind an ingest, and idling costs no threads.
         with ThreadPoolExecutor(WORKERS) as pool:
             list(pool.map(fill, even_batches([_characters(item) for item in prepared], WORKERS)))

@@ -1,12 +1,18 @@
 """Which passages and memos stood at an earlier time."""
 
 from collections import defaultdict
+from collections.abc import Collection
 from datetime import datetime
 from typing import Any
 
 from pyoxigraph import NamedNode
 
 from epigraph.kg.store import Store
+from epigraph.kg.vocabulary import EG
+from epigraph.retrieval.entries import entry_of, sees
+from epigraph.retrieval.outline import Item, Outline
+from epigraph.retrieval.profiles import profile_of
+from epigraph.retrieval.stored_passages import in_records_of
 
 Row = dict[str, Any]
 
@@ -40,3 +46,16 @@ def _said(record: Row, snapshots: list[Row], moment: datetime) -> datetime | Non
     if ended_by and ended_by not in readings and record["retired"] <= moment:
         return None
     return said or snapshots[in_force]["time"]
+
+
+def past_items(
+    store: Store, outline: Outline, standing: Collection[str], scope: str
+) -> dict[Item, str]:
+    """Those that have been retired since, and so have left the indexes, each with its text."""
+    items, in_records = {}, in_records_of(store)
+    for node in (store.node(NamedNode(iri)) for iri in standing if iri not in outline):
+        twins = store.active_subjects(EG.text, node[EG.text])
+        if sees(scope, node) and not any(twin.value in standing for twin in twins):
+            entry = entry_of(node)
+            items[Item((profile_of(node, entry, in_records(node[EG.source])),))] = entry.text
+    return items

@@ -71,6 +71,7 @@ class Embedding:
                 nodes = (self._store.node(NamedNode(iri)) for iri in iris)
                 self.vectors([indexed_text(node) for node in nodes])
             done += len(iris)
+        self._indexes.sets[collection].index()
 
     def unread(self, before: int) -> list[str]:
         """A sentence on the passages that have no vector for their language, if there are more."""

@@ -81,6 +81,7 @@ class Reader:
             "score": round(score, 4),
             "title": found[EG.title],
             "heading": heading and heading.replace("\n", " › "),
+            "speaker": found[EG.speaker],
             "time_origin": _ORIGINS.get(found[EG.timeOrigin]),
             "marks": [],
             "also_in": self._other_files(found),

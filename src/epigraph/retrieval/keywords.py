@@ -3,6 +3,7 @@
 import math
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Collection, Iterable
 from pathlib import Path
 
@@ -16,6 +17,7 @@ _UNSPACED = re.compile(
     "[\u0e01-\u0e5b\u3041-\u30ff\u3400-\u9fff\uac00-\ud7a3\U00020000-\U0003134f]+"
 )
 _ARABIC_VOWEL_MARKS = re.compile("[\u0640\u064b-\u065f\u0670]")
+_LONG_LIST = 5000
 _ANALYZER = (
     tantivy.TextAnalyzerBuilder(tantivy.Tokenizer.simple())
     .filter(Filter.remove_long(128))
@@ -49,6 +51,10 @@ def _characters_and_pairs(match: re.Match[str]) -> str:
     return " ".join(["", *run, *(run[i : i + 2] for i in range(len(run) - 1)), ""])
 
 
+def _weight(count: int, total: int) -> float:
+    return math.log(1 + (total - count + 0.5) / (count + 0.5))
+
+
 class KeywordIndex:
     def __init__(self, folder: Path) -> None:
         builder = tantivy.SchemaBuilder()
@@ -77,20 +83,36 @@ class KeywordIndex:
         self._index.reload()
 
     def search(
-        self, text: str, limit: int, scope: str, among: Collection[str] | None = None
-    ) -> dict[str, float]:
-        """The query is only ever words: nothing in it is read as an operator."""
-        words = [
-            (Occur.Should, Query.term_query(self._schema, "text", term, "freq"))
-            for term in dict.fromkeys(terms(text))
-        ]
-        clauses = [Query.boolean_query(words), self._one_of("scope", {GLOBAL, scope})]
+        self, words: Iterable[str], limit: int, scope: str, among: Collection[str] | None = None
+    ) -> list[str]:
+        """The best passages for some terms; one that is repeated counts that much more."""
+        matching = Query.boolean_query(
+            [
+                (Occur.Should, Query.boost_query(self._has(term), times))
+                for term, times in Counter(words).items()
+            ]
+        )
+        clauses = [matching, self._one_of("scope", {GLOBAL, scope})]
         if among is not None:
+            # A long list is slow to hand over, and sifting a longer answer then mostly does.
+            if len(among) > _LONG_LIST:
+                found = self._best(clauses, longer := 4 * limit * len(self) // len(among) + limit)
+                kept = [iri for iri in found if iri in among]
+                if len(kept) >= limit or len(found) < longer:
+                    return kept[:limit]
             clauses.append(self._one_of("iri", among))
-        query = Query.boolean_query([(Occur.Must, clause) for clause in clauses])
+        return self._best(clauses, limit)
+
+    def weights(self, words: Iterable[str]) -> list[float]:
+        """BM25's weight for each term."""
         searcher = self._index.searcher()
-        hits = searcher.search(query, limit, count=False).hits
-        return {searcher.doc(address)["iri"][0]: score for score, address in hits}
+        total = searcher.num_docs
+        # Until segments merge, the counts include passages that are gone.
+        return [_weight(min(total, searcher.doc_freq("text", term)), total) for term in words]
+
+    def weight_of_rarest(self) -> float:
+        """That of a term which only one passage has."""
+        return _weight(1, max(1, len(self)))
 
     def rarity(self, word: str) -> float:
         """The inverse document frequency of a word; 0 for one that the index leaves out."""
@@ -100,6 +122,15 @@ class KeywordIndex:
 
     def close(self) -> None:
         self._writer.wait_merging_threads()
+
+    def _best(self, clauses: list[Query], limit: int) -> list[str]:
+        query = Query.boolean_query([(Occur.Must, clause) for clause in clauses])
+        searcher = self._index.searcher()
+        hits = searcher.search(query, limit, count=False).hits
+        return [searcher.doc(address)["iri"][0] for _, address in hits]
+
+    def _has(self, term: str) -> Query:
+        return Query.term_query(self._schema, "text", term, "freq")
 
     def _one_of(self, field: str, values: Collection[str]) -> Query:
         return Query.const_score_query(Query.term_set_query(self._schema, field, list(values)), 0)

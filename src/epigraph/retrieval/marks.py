@@ -5,7 +5,7 @@ from pathlib import Path
 
 from pyoxigraph import NamedNode
 
-from epigraph.api.results import Hit, Mark
+from epigraph.api.results import Mark, SearchHit
 from epigraph.kg.node import Node
 from epigraph.kg.vocabulary import EG
 from epigraph.retrieval.entries import sees
@@ -90,7 +90,7 @@ def _other_text(mark: Mark) -> str:
     return mark["other"]["text"] if mark["other"] else ""
 
 
-def below_what_overrules_them(hits: list[Hit]) -> list[Hit]:
+def below_what_overrules_them(hits: list[SearchHit]) -> list[SearchHit]:
     """Whoever reads only the first of two hits should get the one that stands."""
 
     def place(rank: int) -> float:

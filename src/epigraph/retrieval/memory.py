@@ -8,11 +8,13 @@ from epigraph.kg.store import Store
 from epigraph.models.shelf import Shelf
 from epigraph.reasoning.graph import Graph
 from epigraph.reasoning.hermit.client import Hermit
+from epigraph.retrieval.chrono.ids import ChronoIds
 from epigraph.retrieval.embedding import Embedding
 from epigraph.retrieval.indexes import Indexes
 from epigraph.retrieval.pipeline import Pipeline
 from epigraph.retrieval.search import Searcher
 from epigraph.retrieval.search_log import SearchLog
+from epigraph.retrieval.source_facts import Sources
 
 
 class Memory:
@@ -25,7 +27,10 @@ class Memory:
         self.shelf = shelf
         self.indexes = Indexes(folder / "indexes", self.graph)
         self.embedding = Embedding(self.store, self.indexes, self.shelf)
-        self.searcher = Searcher(self.store, self.indexes, self.embedding, self.shelf)
+        self.chrono = ChronoIds(self.graph, self.indexes, self.embedding)
+        self.searcher = Searcher(
+            self.store, self.indexes, Sources(self.graph), self.embedding, self.shelf, self.chrono
+        )
         self.search_log = SearchLog(self.graph)
         self._open_parts = ExitStack()
         for finish in (self.store.close, self.indexes.close, self.search_log.flush):

@@ -21,7 +21,8 @@ def top(scores: NDArray[Any], limit: int) -> list[int]:
     best = (
         np.argpartition(-scores, limit)[:limit] if limit < len(scores) else np.arange(len(scores))
     )
-    return [int(position) for position in best[np.lexsort((best, -scores[best]))]]
+    positions: list[int] = best[np.lexsort((best, -scores[best]))].tolist()
+    return positions
 
 
 def nearest_rows(

@@ -3,6 +3,7 @@
 import logging
 import threading
 import time
+from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from datetime import timedelta
 
@@ -17,6 +18,8 @@ from epigraph.retrieval.search import Answer
 from epigraph.sources.secrets import mask
 
 SWEEP_SECONDS = 3600
+QUIET_SECONDS = 0.2
+BACKLOG = 1000
 
 
 class SearchLog:
@@ -26,32 +29,52 @@ class SearchLog:
         self._lock = threading.Lock()
         self._last: Future[None] | None = None
         self._next_sweep = 0.0
+        self._quiet_from = 0.0
+        self._waiting = 0
+        self._flushing = 0
 
     def record(
         self, change: Change, query: str, mode: str, project: str | None, answer: Answer
     ) -> None:
         with self._lock:
+            self._quiet_from = time.monotonic() + QUIET_SECONDS
+            self._waiting += 1
             self._last = self._writer.submit(self._write, change, query, mode, project, answer)
 
     def flush(self) -> None:
         """Wait until every search so far is in the graph."""
-        if last := self._last:
-            last.result()
+        with self._lock:
+            last = self._last
+            self._flushing += 1
+        try:
+            if last:
+                last.result()
+        finally:
+            with self._lock:
+                self._flushing -= 1
+
+    def _wait_for_quiet(self) -> None:
+        """Writing shares the interpreter with searching, and would slow the next of a run."""
+        while (
+            time.monotonic() < self._quiet_from and self._waiting < BACKLOG and not self._flushing
+        ):
+            time.sleep(0.01)
+        with self._lock:
+            self._waiting -= 1
 
     def _write(
         self, change: Change, query: str, mode: str, project: str | None, answer: Answer
     ) -> None:
+        self._wait_for_quiet()
         store = self._graph.store
         change.note({EG.query: mask(query), EG.mode: mode, EG.model: answer.scored_by})
-        change.note({EG.project: change.in_project(project)})
+        change.note({EG.project: change.in_project(project), EG.stoppedBy: answer.stopped})
+        change.note({EG.nothingRelevant: answer.nothing_relevant})
+        found = [*_add_hits(change, answer), *_add_rounds(change, answer)]
         try:
             with self._graph.lock:
-                for rank, hit in enumerate(answer.hits, 1):
-                    found = NamedNode(hit["id"])
-                    if store.value(found, EG.status) is None:
-                        return  # It found something that has since been forgotten.
-                    ranked: Properties = {EG.found: found, EG.rank: rank, EG.score: hit["score"]}
-                    change.generate(mint("hit", change.activity, rank), EG.Hit, ranked)
+                if any(store.value(each, EG.status) is None for each in found):
+                    return  # It found something that has since been forgotten.
                 self._sweep(change)
                 self._graph.commit(change, "search")
         except Exception:
@@ -63,6 +86,27 @@ class SearchLog:
             kept = timedelta(days=self._graph.schema.policy[EG.searchRetentionDays])
             for row in self._graph.store.select("searches_before", until=now() - kept):
                 erase_search(self._graph.store, change, row["search"])
+
+
+def _add_hits(change: Change, answer: Answer) -> Iterator[NamedNode]:
+    for rank, hit in enumerate(answer.hits, 1):
+        yield (found := NamedNode(hit["id"]))
+        ranked: Properties = {EG.found: found, EG.rank: rank, EG.score: hit["score"]}
+        change.generate(mint("hit", change.activity, rank), EG.Hit, ranked)
+
+
+def _add_rounds(change: Change, answer: Answer) -> Iterator[NamedNode]:
+    for number, each in enumerate(answer.rounds, 1):
+        described: Properties = {
+            EG.roundNumber: number,
+            EG.addedWords: map(mask, each["added"]),
+            EG.gradedBy: each["graded_by"],
+        }
+        round_ = change.generate(mint("round", change.activity, number), EG.SearchRound, described)
+        for iri, grade in each["grades"].items():
+            yield (found := NamedNode(iri))
+            graded: Properties = {EG.found: found, EG.inSearchRound: round_, EG.grade: grade}
+            change.generate(mint("grade", round_, iri), EG.Grade, graded)
 
 
 def erase_search(store: Store, change: Change, search: NamedNode) -> None:

@@ -1,5 +1,8 @@
 """A passage as triples, and back."""
 
+from collections.abc import Callable
+from functools import cache
+
 from pyoxigraph import NamedNode
 
 from epigraph.kg.node import Node
@@ -45,3 +48,8 @@ def stored_passages(store: Store, source: NamedNode) -> list[Node]:
 def holds_records(path: str | None) -> bool:
     """Whether each line of the file is a document of its own."""
     return path is not None and path.lower().endswith(".jsonl")
+
+
+def in_records_of(store: Store) -> Callable[[NamedNode | None], bool]:
+    """`holds_records` by source, for one piece of work."""
+    return cache(lambda source: source is not None and holds_records(store.value(source, EG.path)))

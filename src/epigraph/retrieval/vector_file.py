@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from epigraph.retrieval.entries import Collection, Entry
+from epigraph.retrieval.profiles import Profile
 
 Vector = NDArray[np.float32]
 
@@ -18,6 +19,9 @@ PRAGMA synchronous = NORMAL;
 CREATE TABLE IF NOT EXISTS state (name TEXT PRIMARY KEY, value);
 CREATE TABLE IF NOT EXISTS entry (collection, iri, scope, key, UNIQUE (collection, iri));
 CREATE TABLE IF NOT EXISTS vector (key TEXT PRIMARY KEY, data BLOB);
+CREATE TABLE IF NOT EXISTS profile (
+    iri PRIMARY KEY, source, line, speaker, time, asks, name, words
+);
 """
 
 
@@ -43,6 +47,10 @@ class VectorFile:
             ):
                 yield iri, scope, key, _vector(data)
 
+    def profiles(self) -> Iterator[Profile]:
+        with self._lock:
+            yield from map(Profile._make, self._db.execute("SELECT * FROM profile ORDER BY rowid"))
+
     def vector(self, key: str) -> Vector | None:
         with self._lock:
             row = self._db.execute("SELECT data FROM vector WHERE key = ?", [key]).fetchone()
@@ -52,6 +60,7 @@ class VectorFile:
         self,
         added: Mapping[Collection, list[Entry]],
         removed: Mapping[Collection, list[str]],
+        profiles: list[Profile],
         revision: int,
     ) -> None:
         with self._lock, self._db:
@@ -63,7 +72,17 @@ class VectorFile:
                 "INSERT INTO entry VALUES (?, ?, ?, ?)",
                 ((c, e.iri, e.scope, e.key) for c, entries in added.items() for e in entries),
             )
+            self._db.executemany(
+                "DELETE FROM profile WHERE iri = ?", zip(removed[Collection.PASSAGES])
+            )
+            self._db.executemany(
+                "INSERT OR REPLACE INTO profile VALUES (?,?,?,?,?,?,?,?)", profiles
+            )
             self._set(revision=revision)
+
+    def drop_profiles(self) -> None:
+        with self._lock, self._db:
+            self._db.execute("DELETE FROM profile")
 
     def put_vectors(self, vectors: Iterable[tuple[str, Vector]]) -> None:
         rows = [(key, vector.tobytes()) for key, vector in vectors]

@@ -1,12 +1,13 @@
-"""One collection's vectors in memory, searched exactly."""
+"""One collection's vectors in memory, searched exactly unless there are very many."""
 
 import threading
 from collections.abc import Collection, Iterable, Sequence
-from itertools import islice
+from itertools import islice, repeat
 
 import numpy as np
 from numpy.typing import NDArray
 
+from epigraph.retrieval.approximate import Approximate
 from epigraph.retrieval.entries import GLOBAL
 from epigraph.retrieval.nearest import Neighbours, nearest_rows, top
 from epigraph.retrieval.vector_file import Vector
@@ -17,7 +18,8 @@ _NO_VECTOR = -1
 class VectorSet:
     """Entries with the same text and scope share a row; the oldest of them speaks for it."""
 
-    def __init__(self) -> None:
+    def __init__(self, approximate: Approximate | None = None) -> None:
+        self.approximate = approximate
         self._lock = threading.RLock()
         self._rows: dict[tuple[str, str], int] = {}
         self._row_of: dict[str, int] = {}
@@ -57,6 +59,8 @@ class VectorSet:
                 key = self._keys[row][0]
                 self._scopes[row : row + 1] = _NO_VECTOR
                 self._unreadable.discard(row)
+                if self.approximate:
+                    self.approximate.emptied(row, key)
                 self._waiting.get(key, set()).discard(row)
                 if not self._waiting.get(key):
                     self._waiting.pop(key, None)
@@ -106,25 +110,48 @@ class VectorSet:
             has_one = row < len(self._scopes) and self._scopes[row] != _NO_VECTOR
             return self._matrix[row] if has_one else None
 
+    def vectors(self, iris: Sequence[str], width: int) -> NDArray[np.float32]:
+        """A row for each, of zeros where it has no vector of that width."""
+        with self._lock:
+            rows = np.fromiter(map(self._row_of.get, iris, repeat(-1)), np.intp, len(iris))
+            if self._matrix.shape[1] != width or not width:
+                return np.zeros((len(iris), width), np.float32)
+            found = self._matrix.take(rows, axis=0, mode="clip")
+            found[(rows < 0) | (rows >= len(self._scopes))] = 0
+            return found
+
     def search(
         self, vector: Vector, limit: int, scope: str | None, among: Collection[str] | None = None
     ) -> list[tuple[list[str], float]]:
         """The members of the nearest rows that the scope sees; None sees every scope."""
-        matrix, visible = self._view(scope)
-        if among is not None:
-            wanted = np.zeros(len(self._keys), bool)
-            wanted[[row for iri in among if (row := self._row_of.get(iri)) is not None]] = True
-            visible &= wanted[: len(visible)]
-        if not visible.any():
+        rows: list[int] | None = None
+        with self._lock:
+            if among is not None:
+                rows = list({row for iri in among if (row := self._row_of.get(iri)) is not None})
+            elif self.approximate:
+                rows = self.approximate.rows_near(vector, limit)
+            matrix, visible = self._view(scope)
+        if rows is None:
+            numbers = np.flatnonzero(visible)
+        else:
+            numbers = np.array(rows, np.intp)
+            numbers = (numbers := numbers[numbers < len(visible)])[visible[numbers]]
+        if not len(numbers):
             return []
-        cosines = np.where(visible, matrix @ vector, -np.inf)
+        few = 4 * len(numbers) < len(matrix)
+        cosines = matrix[numbers] @ vector if few else (matrix @ vector)[numbers]
+        best = top(cosines, limit)
         with self._lock:
             return [
-                (members, float(cosines[row]))
-                for row in top(cosines, limit)
-                if visible[row]
+                (members, cosine)
+                for row, cosine in zip(numbers[best].tolist(), cosines[best].tolist(), strict=True)
                 if (members := [m for m in self._members[row] if among is None or m in among])
             ]
+
+    def index(self) -> None:
+        """Bring the approximate index up to date, if the set has one and is large enough."""
+        if self.approximate:
+            self.approximate.update(self._lock, lambda: self._matrix)
 
     def neighbours(
         self, iris: Sequence[str], limit: int, floor: float
@@ -167,5 +194,7 @@ class VectorSet:
             self._matrix = matrix
             self._scopes = np.pad(self._scopes, (0, capacity - held), constant_values=_NO_VECTOR)
         self._matrix[row] = vector
-        scope = self._keys[row][1]
+        key, scope = self._keys[row]
+        if self.approximate:
+            self.approximate.placed(row, key, scope == GLOBAL)
         self._scopes[row] = self._scope_numbers.setdefault(scope, len(self._scope_numbers))

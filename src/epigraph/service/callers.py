@@ -35,7 +35,7 @@ class Caller:
 
     def locate(self, given: Path, store: Store) -> Path:
         """The real path that the caller means, if they may use it."""
-        if NOT_XML.search(str(given)) or NOT_XML.search(str(path := self._real(given))):
+        if NOT_XML.search(str(given)) or NOT_XML.search(str(path := self.real(given))):
             raise UsageError(f"{str(given)!a} is not UTF-8, or has control codes. Rename it.")
         if self.principal.agent is not None:
             named = [Path(row["path"]) for row in store.select("vaults") if row["namedByUser"]]
@@ -46,7 +46,7 @@ class Caller:
                 )
         return path
 
-    def _real(self, given: Path) -> Path:
+    def real(self, given: Path) -> Path:
         return Path(os.path.realpath(self.cwd / os.path.expanduser(given)))  # noqa: PTH111
 
 

@@ -55,6 +55,7 @@ class Dispatcher:
         if (
             indexes.passages.waiting
             or indexes.claims.waiting
+            or (indexes.passages.approximate and indexes.passages.approximate.lags)
             or (indexes.passages and not same_embedder)
         ):
             self.jobs.start(Job("embedding", Principal()), work)

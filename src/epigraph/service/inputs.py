@@ -23,11 +23,12 @@ def iri_in(text: str) -> NamedNode:
         raise UsageError(f"{text!a} is not an IRI. Take an `id` from a result.") from None
 
 
-def time_in(text: str) -> datetime:
-    """A date means the end of that day; a time with no zone is in UTC."""
+def time_in(text: str, start_of_day: bool = False) -> datetime:
+    """A date means the end of that day, or its start; a time with no zone is in UTC."""
     try:
         if re.fullmatch(r"\d{4}-?\d\d-?\d\d", text):
-            return datetime.combine(date.fromisoformat(text), time.max, UTC)
+            clock = time.min if start_of_day else time.max
+            return datetime.combine(date.fromisoformat(text), clock, UTC)
         moment = datetime.fromisoformat(text)
         return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
     except (ValueError, OverflowError):

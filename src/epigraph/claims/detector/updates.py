@@ -8,8 +8,9 @@ from typing import Literal
 
 from epigraph.claims.detector import english
 from epigraph.claims.detector.pairs import Pair, Side
-from epigraph.claims.detector.periods import Period, held, without_period
+from epigraph.claims.detector.periods import held, without_period
 from epigraph.claims.detector.wording import wording_of
+from epigraph.retrieval.dates import Period
 
 # Two notes that are closer in time than this more likely disagree than record a change.
 _LONG_ENOUGH = timedelta(days=30)

@@ -1,0 +1,175 @@
+"""The loop: reformulate, expand, retrieve, grade."""
+
+from collections.abc import Callable, Hashable, Iterator
+from dataclasses import dataclass
+from typing import TypeVar
+
+import numpy as np
+
+from epigraph.api.errors import ModelUnavailable
+from epigraph.api.results import Round
+from epigraph.models.language.budget import BudgetSpent
+from epigraph.models.language.protocol import LanguageModel
+from epigraph.retrieval.adore import assisted
+from epigraph.retrieval.adore.hops import Lead, hop_signals
+from epigraph.retrieval.adore.reformulating import expanded_query, rare_words
+from epigraph.retrieval.adore.stopping import Reason, Stopper
+from epigraph.retrieval.entries import indexed_text
+from epigraph.retrieval.inquiry import Inquiry
+from epigraph.retrieval.keywords import terms
+from epigraph.retrieval.outline import Item
+from epigraph.retrieval.ranking import weights
+from epigraph.retrieval.ranking.links import pointed_to
+from epigraph.retrieval.ranking.pool import Pool, Scores
+from epigraph.retrieval.ranking.question import ASKING
+from epigraph.retrieval.ranking.signals import Signals
+from epigraph.retrieval.ranking.stages import Ranking
+
+Reply = TypeVar("Reply")
+
+MAX_ROUNDS = 5
+GRADED = 10
+WELL_GRADED = 2
+LEADS_A_ROUND = 2
+NEW_CANDIDATES = 30
+# The chances of being relevant at which grades 1, 2 and 3 begin.
+_GRADE_FLOORS = (0.03, 0.15, 0.6)
+# What a language model's grade adds to a score, for each step.
+_GRADE_WEIGHT = 1.0
+
+
+@dataclass(frozen=True)
+class Step:
+    """The state after a round. `answer` is what TASR compares with that of the round before."""
+
+    ranking: Ranking
+    round: Round
+    answer: Hashable
+
+
+class Adore:
+    def __init__(self, inquiry: Inquiry, first: Ranking, model: LanguageModel | None) -> None:
+        self._inquiry = inquiry
+        self._finder = inquiry.finder
+        self._model = model
+        self._first = first
+        self._candidates = dict.fromkeys(first.pool.items[: first.pool.size])
+        self.leads: list[Lead] = []
+
+    def run(self, max_rounds: int) -> tuple[Ranking, list[Round], Reason]:
+        stopper, rounds, steps = Stopper(max_rounds), [], self.steps()
+        while True:
+            step = next(steps)
+            rounds.append(step.round)
+            evidence = [iri for iri, grade in step.round["grades"].items() if grade >= WELL_GRADED]
+            if reason := stopper.update(step.answer, evidence):
+                return step.ranking, rounds, reason
+
+    def steps(self) -> Iterator[Step]:
+        """One for each round, without end."""
+        step = self._graded(self._first, [])
+        while True:
+            yield step
+            added = self.follow(step)
+            step = self._graded(self._ranked(), added)
+
+    def follow(self, step: Step) -> list[str]:
+        """Gather the next round's candidates, and say what was added to the query for that."""
+        added = self._reformulated(step)
+        self._retrieve(added)
+        return added
+
+    def _reformulated(self, step: Step) -> list[str]:
+        """Pseudo-passages: a model's, or else the rare words of the best passages not yet used."""
+        ranking, question = step.ranking, self._inquiry.question
+        grades, followed = list(step.round["grades"].values()), {lead.item for lead in self.leads}
+        well = [at for at, grade in enumerate(grades) if grade >= WELL_GRADED] or [0]
+        unused = [at for at in well if ranking.pool.items[ranking.rows[at]] not in followed]
+        passages = []
+        for at in unused[:LEADS_A_ROUND]:
+            item = ranking.pool.items[ranking.rows[at]]
+            text = " ".join(
+                indexed_text(self._inquiry.reader.node(p.iri)) for p in item.passages[:4]
+            )
+            words = rare_words(text, question, self._finder.indexes.keywords)
+            by_term = {terms(word)[0]: weight for word, weight in words.items()}
+            strength = np.exp((ranking.scores[at] - ranking.scores[0]) / 4)
+            self.leads.append(Lead(item, by_term, float(strength)))
+            self._candidates |= dict.fromkeys(self._finder.allowed(self._linked_from(item)))
+            passages.append(" ".join(words))
+        found = [indexed_text(ranking.nodes[at]) for at in well]
+        return self._asked(assisted.imagine, found) or list(filter(None, passages))
+
+    def _linked_from(self, item: Item) -> list[Item]:
+        outline, finder = self._finder.indexes.outline, self._finder
+        names, sources = pointed_to(item, outline, finder.sources.web)
+        groups = [*map(outline.called, sorted(names)), *map(outline.of_source, sources)]
+        iris = {passage.iri for group in groups for each in group for passage in each.passages}
+        question = self._inquiry.question
+        best = finder.matches(question.keywords, question.vector, NEW_CANDIDATES, iris)
+        return outline.items(iri for found in best for iri in found)
+
+    def _retrieve(self, passages: list[str]) -> None:
+        question, finder = self._inquiry.question, self._finder
+        for passage in passages:
+            words = [t for t in terms(expanded_query(question.text, [passage])) if t not in ASKING]
+            vector = question.vector
+            if vector is not None and (other := self._inquiry.embed(passage)) is not None:
+                vector = vector + other
+            lists = finder.matches(words, vector, NEW_CANDIDATES, finder.among)
+            # The words alone too: the second hop may share none with the question.
+            lists += finder.matches(terms(passage), None, NEW_CANDIDATES // 2, finder.among)
+            found = finder.indexes.outline.items(iri for iris in lists for iri in iris)
+            self._candidates |= dict.fromkeys(finder.allowed(found))
+
+    def signals(self) -> tuple[Pool, Signals]:
+        pool, signals = self._inquiry.signals(list(self._candidates))
+        return pool, signals | hop_signals(pool, self.leads, self._finder)
+
+    def _ranked(self) -> Ranking:
+        pool, signals = self.signals()
+        return self._inquiry.ranked(pool, weights.parts("hops", signals), len(self._first.rows))
+
+    def _graded(self, ranking: Ranking, added: list[str]) -> Step:
+        ranking = self._inquiry.reranked(ranking)
+        judged = ranking.nodes[:GRADED]
+        iris = [node.iri.value for node in judged]
+        answer: Hashable
+        if grading := self._asked(assisted.grade, list(map(indexed_text, judged))):
+            grades = dict(zip(iris, grading.grades, strict=True))
+            answer = frozenset(terms(grading.answer or ""))
+            lifts = np.pad(grading.grades, (0, len(ranking.rows) - len(judged)))
+            ranking = ranking.sorted_by(ranking.scores + _GRADE_WEIGHT * lifts)
+            grades = {node.iri.value: grades[node.iri.value] for node in ranking.nodes[:GRADED]}
+        else:
+            chances = self._chances(ranking)[:GRADED]
+            grades = dict(zip(iris, np.digitize(chances, _GRADE_FLOORS).tolist(), strict=True))
+            # With no model to word an answer, the passages that hold it stand for it.
+            answer = frozenset(iri for iri, grade in grades.items() if grade >= WELL_GRADED)
+        by = self._model.name if grading and self._model else self._inquiry.grader
+        return Step(ranking, {"added": added, "grades": grades, "graded_by": by}, answer)
+
+    def _chances(self, ranking: Ranking) -> Scores:
+        """Calibrated where that is possible, and otherwise each hit's share of the scores."""
+        if relevance := self._inquiry.relevance(ranking):
+            return relevance.of_any * relevance.of_each
+        shares = np.exp(ranking.scores - ranking.scores[0])
+        return np.asarray(shares / shares.sum())
+
+    def _asked(
+        self, task: Callable[[LanguageModel, str, list[str]], Reply | None], texts: list[str]
+    ) -> Reply | None:
+        """None where the method without a model must stand in."""
+        if self._model is None:
+            return None
+        try:
+            reply = task(self._model, self._inquiry.question.text, texts)
+        except (ModelUnavailable, BudgetSpent) as error:
+            self._inquiry.notes.append(f"The search went on without the language model. {error}")
+            self._model = None
+            return None
+        if reply is None:
+            self._inquiry.notes.append(
+                "A reply of the language model was unusable, and was ignored."
+            )
+        return reply

@@ -1,0 +1,71 @@
+"""The first stage's signals. Each gives one number for each candidate; `weights.json` adds them."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from epigraph.retrieval.fusion import z_scores
+from epigraph.retrieval.nearest import top
+from epigraph.retrieval.outline import Outline
+from epigraph.retrieval.profiles import Profile
+from epigraph.retrieval.ranking.conversation import conversation_signals
+from epigraph.retrieval.ranking.links import Links
+from epigraph.retrieval.ranking.periods import DAY, Span
+from epigraph.retrieval.ranking.pool import COSINE_NOISE, KEYWORD_NOISE, Pool, Scores
+from epigraph.retrieval.source_facts import Sources
+
+Signals = dict[str, Scores]
+
+LEADERS = 10
+LINKERS = 3
+# Things are told of after they happen, and less often before.
+DAYS_AFTER, DAYS_BEFORE = 7, 3
+
+
+def first_signals(pool: Pool, outline: Outline, sources: Sources) -> Signals:
+    size, question = pool.size, pool.question
+    keywords = z_scores(pool.keywords[:size], KEYWORD_NOISE)
+    meaning = z_scores(pool.cosines[:size], COSINE_NOISE)
+    leaders = top(keywords + meaning, LEADERS)
+    shares = np.exp((keywords + meaning)[leaders] / 2)
+    links = Links(pool, outline, sources.web)
+    named, likeness = links.named_by_question(), _likeness(pool, leaders, shares / shares.sum())
+    return {
+        "keywords": keywords,
+        "keywords in a brief query": question.brevity * keywords,
+        "meaning in a brief query": question.brevity * meaning,
+        "meaning of the turn": pool.turns[:size] * meaning,
+        "like the best": question.brevity * ~pool.turns[:size] * likeness,
+        "title": 2 * named,
+        "title in a brief query": 2 * question.brevity * named,
+        "link": 2 * links.from_any(leaders[:LINKERS], shares[:LINKERS] / shares[0]),
+        "date": 2 * _dates(pool.heads[:size], question.spans, sources),
+        **conversation_signals(pool, keywords + meaning),
+    }
+
+
+def _likeness(pool: Pool, leaders: list[int], shares: Scores) -> Scores:
+    """How near each is to the best of the others. What is relevant to a topic lies together."""
+    cosines = pool.vectors[: pool.size] @ pool.vectors[leaders].T
+    cosines[leaders, range(len(leaders))] = 0
+    return z_scores(np.maximum(cosines, 0) ** 3 @ shares, KEYWORD_NOISE)
+
+
+def _dates(passages: Sequence[Profile], spans: list[Span], sources: Sources) -> Scores:
+    nearness = np.zeros(len(passages))
+    for span in spans:
+        times = np.array([time_of(passage, span, sources) for passage in passages])
+        late, early = (times - span.end) / DAY, (span.start - times) / DAY
+        near = np.exp(-np.maximum(late / DAYS_AFTER, early / DAYS_BEFORE).clip(0))
+        outside = (late >= 0) | (early > 0)
+        nearness = np.fmax(nearness, span.sharpness * np.where(outside, near * 0.7, near))
+    return nearness
+
+
+def time_of(passage: Profile, span: Span, sources: Sources) -> float:
+    """When a file was last saved counts for "yesterday", but not for "in 2019"."""
+    if passage.time or not passage.source:
+        return passage.time or math.nan
+    facts = sources.facts(passage.source)
+    return facts.time if facts.dated or span.relative else math.nan

@@ -1,0 +1,87 @@
+"""What search needs of the files themselves, read from the graph and kept until it changes."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from pyoxigraph import NamedNode
+
+from epigraph.kg.store import Store
+from epigraph.kg.vocabulary import EG, RDF, SKOS
+from epigraph.reasoning.draft import Draft
+from epigraph.reasoning.graph import Graph
+from epigraph.retrieval.names import Names
+from epigraph.retrieval.profiles import name_of
+
+
+@dataclass(frozen=True, slots=True)
+class SourceFacts:
+    path: Path
+    time: float
+    dated: bool  # whether the time is the author's, and not the file system's
+    tags: tuple[str, ...]
+
+
+class Sources:
+    def __init__(self, graph: Graph) -> None:
+        self._store = graph.store
+        self._facts: dict[str, SourceFacts] = {}
+        self.web = Web(graph.store)
+        graph.listeners.append(self._follow)
+
+    def facts(self, source: str) -> SourceFacts:
+        known = self._facts
+        if source not in known:
+            node = self._store.node(NamedNode(source))
+            tags = (self._store.value(tag, SKOS.prefLabel) for tag in node.all(EG.tag))
+            dated = node[EG.timeOrigin] != EG.fromFileModified
+            known[source] = SourceFacts(
+                Path(node[EG.path]),
+                node[EG.time].timestamp(),
+                dated,
+                tuple(map(str.casefold, tags)),
+            )
+        return known[source]
+
+    def _follow(self, draft: Draft) -> None:
+        changed = {
+            iri.value
+            for iri in draft.after
+            for facts in (draft.before[iri], draft.after[iri])
+            if not facts.get(RDF.type, set()).isdisjoint((EG.Source, EG.AuthorLink))
+        }
+        if changed:
+            # New objects, so that a read from before the commit is stored in the old ones.
+            self._facts = {k: v for k, v in self._facts.copy().items() if k not in changed}
+            self.web = Web(self._store)
+
+
+class Web:
+    """The authors' own links and aliases."""
+
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._targets: dict[str, list[str]] = {}
+
+    def targets(self, source: str) -> list[str]:
+        """The sources that a source links to."""
+        if source not in self._targets:
+            links = self._store.active_subjects(EG["from"], NamedNode(source))
+            ends = filter(None, (self._store.value(link, EG.to) for link in links))
+            self._targets[source] = sorted({end.value for end in ends} - {source})
+        return self._targets[source]
+
+    def aliased_in(self, words: bytes) -> set[str]:
+        """The sources that the words mention by an alias."""
+        sources, names = self._aliases
+        return {source for name in names.within(words) for source in sources[name]}
+
+    @cached_property
+    def _aliases(self) -> tuple[dict[bytes, list[str]], Names]:
+        sources: dict[bytes, list[str]] = {}
+        names = Names(sources)
+        for source, _, alias in self._store.facts(EG.alias):
+            if name := name_of(alias.value):
+                sources.setdefault(name, []).append(source.value)
+                names.notice(name)
+        return sources, names
