@@ -18,7 +18,6 @@ from epigraph.recommendation.training.model import Trained
 from epigraph.recommendation.training.served import Served
 from epigraph.recommendation.untrained import PAUSE_STEPS, Pick, Ranking, Untrained
 from epigraph.retrieval.chrono.codebook import Codebook
-from epigraph.retrieval.chrono.ids import ChronoIds
 from epigraph.retrieval.entries import Collection
 from epigraph.retrieval.hits import Reader
 from epigraph.retrieval.marks import Marker
@@ -53,7 +52,7 @@ class Recommender:
     def __init__(self, memory: Memory) -> None:
         self.memory = memory
         self.catalogue = Catalogue(memory)
-        self.chrono = ChronoIds(memory.graph, memory.indexes, memory.embedding)
+        self.chrono = memory.chrono
         self.served = Served(memory, self.catalogue)
 
     def codebook(self) -> Codebook:

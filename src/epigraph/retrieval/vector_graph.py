@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -25,12 +26,17 @@ class VectorGraph:
         from usearch.index import Index  # Few workspaces are large enough to need it.
 
         self._path = path
-        self._index = Index(ndim=width, metric="cos", dtype="i8", connectivity=CONNECTIVITY)
+        effort: dict[str, Any] = {
+            "expansion_add": EXPANSION_ADD,
+            "expansion_search": EXPANSION_SEARCH,
+        }
+        restored = None
         if path.exists():
             with suppress(RuntimeError, ValueError):  # A damaged file is built again.
-                self._index = Index.restore(path) or self._index
-        self._index.expansion_add = EXPANSION_ADD
-        self._index.expansion_search = EXPANSION_SEARCH
+                restored = Index.restore(path, **effort)
+        self._index = restored or Index(
+            ndim=width, metric="cos", dtype="i8", connectivity=CONNECTIVITY, **effort
+        )
 
     def labels(self) -> set[int]:
         return set(np.asarray(self._index.keys).tolist())

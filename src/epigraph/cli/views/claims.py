@@ -1,7 +1,6 @@
 """Contradictions and memos."""
 
 from epigraph.api import results
-from epigraph.cli.views.notes import show_marks
 from epigraph.cli.views.printing import (
     View,
     indented,
@@ -12,6 +11,7 @@ from epigraph.cli.views.printing import (
     short_path,
     styled,
 )
+from epigraph.cli.views.search import show_marks
 
 
 def _place(side: results.Hit) -> str:

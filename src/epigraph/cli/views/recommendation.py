@@ -6,14 +6,14 @@ from epigraph.api.operations.recommendation import (
     RecommendResult,
     TrainingResult,
 )
-from epigraph.cli.views.notes import show_search
 from epigraph.cli.views.printing import View, counts, place_of, say
+from epigraph.cli.views.search import show_hit
 
 
 def show_recommend(result: RecommendResult) -> None:
-    show_search({"id": result["id"], "hits": [*result["hits"]], "ms": result["ms"], "notes": []})
-    if result["hits"]:
-        say(result["budget"]["explanation"], "dim")
+    for rank, hit in enumerate(result["hits"], 1):
+        show_hit(rank, hit)
+    say(result["budget"]["explanation"] if result["hits"] else "Nothing found.", "dim")
 
 
 def show_feedback(result: FeedbackResult) -> None:

@@ -9,9 +9,11 @@ from epigraph.retrieval.ranking.pool import Scores
 from epigraph.retrieval.ranking.relevance import Relevance
 
 # One relevant hit is worth reading this many characters for.
-WORTH_READING = 13_000
+WORTH_READING = 13_750
 # The answer is that nothing is relevant below this chance that anything is.
-ANYTHING = 0.25
+ANYTHING = 0.3
+# Below this chance, no more than `min_results` are returned.
+HOPELESS = 0.04
 
 
 @dataclass(frozen=True)
@@ -29,6 +31,6 @@ class ScoreGate:
         passing = z_scores(scores, 0.5) >= self.keep_z
         if relevance:
             passing &= relevance.of_each * WORTH_READING >= relevance.cost
-            passing &= relevance.of_any >= ANYTHING
+            passing &= relevance.of_any >= HOPELESS
         last = int(np.flatnonzero(passing)[-1]) + 1 if passing.any() else 0
         return min(max(last, self.min_results), self.max_results, len(scores))

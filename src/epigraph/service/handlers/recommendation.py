@@ -8,6 +8,7 @@ from epigraph.api.operations.recommendation import (
     RecommendResult,
     TrainingResult,
 )
+from epigraph.api.results import SearchHit
 from epigraph.kg.change import Change
 from epigraph.kg.vocabulary import EG
 from epigraph.recommendation.catalogue import Item
@@ -43,7 +44,8 @@ def recommend(
     advice = recommender_of(call.memory).recommend(request)
     asked = about.passages[0] if isinstance(about, Item) else about or advice.basis
     mode = "recommend" if advice.basis == "words" else WORDLESS
-    answer = Answer([*advice.hits], [advice.budget["model"] or call.memory.embedding.name])
+    hits: list[SearchHit] = [{**hit, "relevance": None} for hit in advice.hits]  # type: ignore[typeddict-item]
+    answer = Answer(hits, scored_by=[advice.budget["model"] or call.memory.embedding.name])
     call.memory.search_log.record(change, asked, mode, project, answer)
     return {
         "id": change.activity.value,
