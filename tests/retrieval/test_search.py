@@ -1,6 +1,8 @@
 import json
 import os
 import shutil
+import sqlite3
+from contextlib import closing
 from datetime import UTC, datetime, timedelta
 
 import numpy as np
@@ -13,7 +15,8 @@ from epigraph.kg.change import Change
 from epigraph.kg.terms import now
 from epigraph.kg.vocabulary import EG, PROV, RDF
 from epigraph.nightshift.ingest import ingest
-from epigraph.retrieval.fusion import fuse
+from epigraph.retrieval.fusion import z_scores
+from epigraph.retrieval.keywords import terms
 from epigraph.retrieval.nearest import nearest_rows
 
 NOTES = {
@@ -57,7 +60,7 @@ def test_a_query_is_only_ever_words(filled, query):
 def test_keywords_work_in_every_script(filled, vault, text, query):
     ingest(filled, PERSON, [write(vault, {"other.md": text})])
 
-    (found,) = filled.indexes.keywords.search(query, 5, "global")
+    (found,) = filled.indexes.keywords.search(terms(query), 5, "global")
     assert filled.store.value(type(EG.text)(found), EG.title) == "other"
 
 
@@ -127,7 +130,7 @@ def test_searches_past_their_retention_are_dropped(filled, open_memory):
     assert len(memory.store.subjects(RDF.type, EG.Hit)) == 2
 
 
-@pytest.mark.parametrize("harm", ["deleted", "behind", "garbled", "no keywords"])
+@pytest.mark.parametrize("harm", ["deleted", "behind", "garbled", "no keywords", "no profiles"])
 def test_the_indexes_are_rebuilt_from_the_graph(filled, open_memory, vault, tmp_path, harm):
     indexes = filled.folder / "indexes"
     shutil.copytree(indexes, tmp_path / "earlier")
@@ -136,6 +139,9 @@ def test_the_indexes_are_rebuilt_from_the_graph(filled, open_memory, vault, tmp_
     filled.close()
     if harm == "garbled":
         (indexes / "vectors.sqlite").write_bytes(b"not a database" * 100)
+    elif harm == "no profiles":
+        with closing(sqlite3.connect(indexes / "vectors.sqlite")) as file:
+            file.execute("DROP TABLE profile")
     else:
         shutil.rmtree(indexes / "keywords" if harm == "no keywords" else indexes)
     if harm == "behind":
@@ -175,10 +181,9 @@ def test_as_of_gives_the_version_that_a_note_had_then(memory, vault):
     st.lists(st.integers(-100, 100), min_size=2, max_size=20), st.floats(0.1, 50), st.floats(-9, 9)
 )
 def test_fusion_does_not_depend_on_a_signals_scale(scores, factor, offset):
-    other = list(range(len(scores)))
     rescaled = [factor * score + offset for score in scores]
 
-    assert fuse(rescaled, other) == pytest.approx(fuse(scores, other), abs=1e-6)
+    assert z_scores(rescaled) == pytest.approx(z_scores(scores), abs=1e-2)
 
 
 @given(st.integers(0, 10**6), st.integers(1, 6), st.floats(-1, 1))

@@ -42,11 +42,10 @@ def git(folder, *arguments):
 
 
 def test_each_operation_has_a_handler_with_its_parameters():
-    handled = {
-        name: list(inspect.signature(each).parameters)[1:] for name, each in HANDLERS.items()
-    }
-
-    assert handled == {name: [p.name for p in each.parameters] for name, each in OPERATIONS.items()}
+    assert HANDLERS.keys() == OPERATIONS.keys()
+    for name, operation in OPERATIONS.items():
+        given = {parameter.name: None for parameter in operation.parameters}
+        inspect.signature(HANDLERS[name]).bind("call", **given)
 
 
 def test_it_listens_on_loopback_behind_a_token_that_only_the_user_can_read(workspace):

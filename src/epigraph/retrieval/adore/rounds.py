@@ -1,5 +1,6 @@
 """The loop: reformulate, expand, retrieve, grade."""
 
+import math
 from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass
 from typing import TypeVar
@@ -11,7 +12,7 @@ from epigraph.api.results import Round
 from epigraph.models.language.budget import BudgetSpent
 from epigraph.models.language.protocol import LanguageModel
 from epigraph.retrieval.adore import assisted
-from epigraph.retrieval.adore.hops import Lead, hop_signals
+from epigraph.retrieval.adore.hops import Lead, hop_signals, lift, likeliest_hop
 from epigraph.retrieval.adore.reformulating import expanded_query, rare_words
 from epigraph.retrieval.adore.stopping import Reason, Stopper
 from epigraph.retrieval.entries import indexed_text
@@ -32,6 +33,7 @@ GRADED = 10
 WELL_GRADED = 2
 LEADS_A_ROUND = 2
 NEW_CANDIDATES = 30
+PLACE_OF_THE_HOP = 3
 # The chances of being relevant at which grades 1, 2 and 3 begin.
 _GRADE_FLOORS = (0.03, 0.15, 0.6)
 # What a language model's grade adds to a score, for each step.
@@ -67,7 +69,7 @@ class Adore:
 
     def steps(self) -> Iterator[Step]:
         """One for each round, without end."""
-        step = self._graded(self._first, [])
+        step = self._graded(self._inquiry.reranked(self._first), [])
         while True:
             yield step
             added = self.follow(step)
@@ -82,23 +84,20 @@ class Adore:
     def _reformulated(self, step: Step) -> list[str]:
         """Pseudo-passages: a model's, or else the rare words of the best passages not yet used."""
         ranking, question = step.ranking, self._inquiry.question
+        items, index = ranking.items, self._finder.indexes.keywords
         grades, followed = list(step.round["grades"].values()), {lead.item for lead in self.leads}
         well = [at for at, grade in enumerate(grades) if grade >= WELL_GRADED] or [0]
-        unused = [at for at in well if ranking.pool.items[ranking.rows[at]] not in followed]
         passages = []
-        for at in unused[:LEADS_A_ROUND]:
-            item = ranking.pool.items[ranking.rows[at]]
-            text = " ".join(
-                indexed_text(self._inquiry.reader.node(p.iri)) for p in item.passages[:4]
-            )
-            words = rare_words(text, question, self._finder.indexes.keywords)
-            by_term = {terms(word)[0]: weight for word, weight in words.items()}
-            strength = np.exp((ranking.scores[at] - ranking.scores[0]) / 4)
-            self.leads.append(Lead(item, by_term, float(strength)))
-            self._candidates |= dict.fromkeys(self._finder.allowed(self._linked_from(item)))
-            passages.append(" ".join(words))
-        found = [indexed_text(ranking.nodes[at]) for at in well]
-        return self._asked(assisted.imagine, found) or list(filter(None, passages))
+        for at in [at for at in well if items[at] not in followed][:LEADS_A_ROUND]:
+            nodes = (self._inquiry.reader.node(each.iri) for each in items[at].passages[:4])
+            words = rare_words(" ".join(map(indexed_text, nodes)), question, index)
+            strength = math.exp((ranking.scores[at] - ranking.scores[0]) / 4)
+            self.leads.append(Lead(items[at], words, strength))
+            self._candidates |= dict.fromkeys(self._finder.allowed(self._linked_from(items[at])))
+            passages.append(" ".join(word.written for word in words))
+        imagined = self._asked(assisted.imagine, [indexed_text(ranking.nodes[at]) for at in well])
+        self.leads += (Lead(items[0], rare_words(p, question, index), 1) for p in imagined or ())
+        return imagined or list(filter(None, passages))
 
     def _linked_from(self, item: Item) -> list[Item]:
         outline, finder = self._finder.indexes.outline, self._finder
@@ -127,11 +126,20 @@ class Adore:
         return pool, signals | hop_signals(pool, self.leads, self._finder)
 
     def _ranked(self) -> Ranking:
+        """The likeliest second hop gets a place, since neither model can see why it matters."""
         pool, signals = self.signals()
-        return self._inquiry.ranked(pool, weights.parts("hops", signals), len(self._first.rows))
+        parts = weights.parts("hops", signals)
+        hop = likeliest_hop(signals, parts)
+        if hop is not None:
+            scores = np.asarray(sum(parts.values()))
+            parts["hop, the likeliest"] = lift(scores, hop, GRADED)
+        ranking = self._inquiry.reranked(self._inquiry.ranked(pool, parts, len(self._first.rows)))
+        if hop in ranking.rows:
+            lifted = lift(ranking.scores, ranking.rows.index(hop), PLACE_OF_THE_HOP)
+            return ranking.sorted_by(ranking.scores + lifted)
+        return ranking
 
     def _graded(self, ranking: Ranking, added: list[str]) -> Step:
-        ranking = self._inquiry.reranked(ranking)
         judged = ranking.nodes[:GRADED]
         iris = [node.iri.value for node in judged]
         answer: Hashable

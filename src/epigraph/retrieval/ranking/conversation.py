@@ -5,11 +5,18 @@ What is not a turn is its own surroundings, so that notes and turns are scored o
 
 import numpy as np
 
-from epigraph.retrieval.fusion import z_scores
 from epigraph.retrieval.keywords import terms
 from epigraph.retrieval.outline import Item
 from epigraph.retrieval.profiles import numbered
-from epigraph.retrieval.ranking.pool import COSINE_NOISE, KEYWORD_NOISE, Pool, Scores, bm25, unit
+from epigraph.retrieval.ranking.pool import (
+    COSINE_NOISE,
+    KEYWORD_NOISE,
+    Pool,
+    Scores,
+    bm25,
+    standing,
+    unit,
+)
 
 # Of the turn before the last, the last, the next and the one after that.
 _SHARES = np.array([0.4, 0.7, 0.4, 0.4], np.float32)
@@ -42,9 +49,9 @@ def conversation_signals(pool: Pool, own: Scores) -> dict[str, Scores]:
         signals = _manner(pool, asks[:size], asks[near[:, 1]])
     lengths = np.where(turns, 1, pool.lengths[:size])
     return {
-        "keywords in context": z_scores(bm25(counts, lengths, pool.rarities, 0.5), KEYWORD_NOISE),
-        "meaning in context": z_scores(cosines, COSINE_NOISE),
-        "best of the sitting": z_scores(sitting, 1),
+        "keywords in context": standing(bm25(counts, lengths, pool.rarities, 0.5), KEYWORD_NOISE),
+        "meaning in context": standing(cosines, COSINE_NOISE),
+        "best of the sitting": standing(sitting, 1),
         **signals,
     }
 

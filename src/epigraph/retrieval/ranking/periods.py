@@ -45,7 +45,10 @@ def spans_in(text: str, now: datetime) -> list[Span]:
     >>> spans_in("may I march on?", now)
     []
     """
-    return [*_written(text, now), *_relative(text, now)]
+    try:
+        return [*_written(text, now), *_relative(text, now)]
+    except (ValueError, OverflowError):  # It reaches past the ends of the calendar.
+        return []
 
 
 def _written(text: str, now: datetime) -> Iterator[Span]:

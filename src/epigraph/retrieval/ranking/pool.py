@@ -127,6 +127,11 @@ class Pool:
         return np.add.reduceat(values, self._starts)
 
 
+def standing(scores: Scores, noise: float) -> Scores:
+    """Z-scores with a floor, so that what matches by its date or a link alone can still rise."""
+    return np.maximum(z_scores(scores, noise), -1.5)
+
+
 def bm25(counts: Scores, lengths: Scores, weights: Scores, k: float = 1.2) -> Scores:
     """`lengths` are relative to the mean.
 

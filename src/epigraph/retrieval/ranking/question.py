@@ -80,8 +80,8 @@ def speakers_in(text: str, speakers: Iterable[str]) -> frozenset[str]:
     folded = text.casefold()
 
     def is_named(speaker: str) -> bool:
-        name = speaker.casefold().split()[0]
-        if name not in folded:
+        name = speaker.casefold().strip().partition(" ")[0]
+        if not name or name not in folded:
             return False
         if name in _ROLES:
             return f"the {name}" in folded

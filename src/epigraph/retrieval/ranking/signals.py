@@ -5,14 +5,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from epigraph.retrieval.fusion import z_scores
 from epigraph.retrieval.nearest import top
 from epigraph.retrieval.outline import Outline
 from epigraph.retrieval.profiles import Profile
 from epigraph.retrieval.ranking.conversation import conversation_signals
 from epigraph.retrieval.ranking.links import Links
 from epigraph.retrieval.ranking.periods import DAY, Span
-from epigraph.retrieval.ranking.pool import COSINE_NOISE, KEYWORD_NOISE, Pool, Scores
+from epigraph.retrieval.ranking.pool import COSINE_NOISE, KEYWORD_NOISE, Pool, Scores, standing
 from epigraph.retrieval.source_facts import Sources
 
 Signals = dict[str, Scores]
@@ -25,8 +24,8 @@ DAYS_AFTER, DAYS_BEFORE = 7, 3
 
 def first_signals(pool: Pool, outline: Outline, sources: Sources) -> Signals:
     size, question = pool.size, pool.question
-    keywords = z_scores(pool.keywords[:size], KEYWORD_NOISE)
-    meaning = z_scores(pool.cosines[:size], COSINE_NOISE)
+    keywords = standing(pool.keywords[:size], KEYWORD_NOISE)
+    meaning = standing(pool.cosines[:size], COSINE_NOISE)
     leaders = top(keywords + meaning, LEADERS)
     shares = np.exp((keywords + meaning)[leaders] / 2)
     links = Links(pool, outline, sources.web)
@@ -49,7 +48,7 @@ def _likeness(pool: Pool, leaders: list[int], shares: Scores) -> Scores:
     """How near each is to the best of the others. What is relevant to a topic lies together."""
     cosines = pool.vectors[: pool.size] @ pool.vectors[leaders].T
     cosines[leaders, range(len(leaders))] = 0
-    return z_scores(np.maximum(cosines, 0) ** 3 @ shares, KEYWORD_NOISE)
+    return standing(np.maximum(cosines, 0) ** 3 @ shares, KEYWORD_NOISE)
 
 
 def _dates(passages: Sequence[Profile], spans: list[Span], sources: Sources) -> Scores:

@@ -10,6 +10,7 @@ from epigraph.kg.node import Node
 from epigraph.kg.vocabulary import EG
 from epigraph.retrieval.fusion import z_scores
 from epigraph.retrieval.hits import Reader
+from epigraph.retrieval.outline import Item
 from epigraph.retrieval.ranking import weights
 from epigraph.retrieval.ranking.pool import Pool, Scores
 from epigraph.retrieval.ranking.signals import Signals
@@ -29,6 +30,10 @@ class Ranking:
     first: Scores
     scores: Scores
     logits: Scores | None = None
+
+    @property
+    def items(self) -> list[Item]:
+        return [self.pool.items[row] for row in self.rows]
 
     def fused_with(self, logits: Scores) -> "Ranking":
         scores = weights.total("second", second_signals(self, logits))
