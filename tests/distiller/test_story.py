@@ -32,6 +32,15 @@ def test_from_traces_to_a_failing_build(cli, workspace, tmp_path):
     assert cli("check", "--json")["consistent"]
 
 
+def test_a_command_gets_the_callers_environment(workspace, tmp_path, monkeypatch):
+    monkeypatch.setenv("STALE", "stale")
+    workspace.eval_import(jsonl(tmp_path / "cases.jsonl", [{"task": "Well?", "expected": "new"}]))
+    monkeypatch.delenv("STALE")
+    monkeypatch.setenv("FRESH", "new")
+
+    assert workspace.eval_run(command="echo $STALE$FRESH")["passed"] == 1
+
+
 def test_a_model_is_scored_with_its_system_prompt(workspace, tmp_path):
     workspace.folder.mkdir()
     (workspace.folder / "settings.toml").write_text('[language_model]\ncommand = ["head", "-1"]')

@@ -1,4 +1,5 @@
 import re
+from collections import Counter
 from xml.etree import ElementTree
 
 import pytest
@@ -54,3 +55,8 @@ def test_code_queries_and_shapes_use_only_declared_terms():
     text = "\n".join([*(file.read_text() for file in files), *map(load_query, query_names())])
     used = set(re.findall(r"\b(?:EG\.|eg:)(\w+)", text)) - {"base"}
     assert {name for name in used if EG[name] not in SCHEMA.described} == set()
+
+
+def test_no_term_is_defined_twice():
+    defined = Counter(s for s, predicate, _ in facts_in(MODULES) if predicate == SKOS.definition)
+    assert [term for term, times in defined.items() if times > 1] == []

@@ -5,5 +5,5 @@ from epigraph.kg.vocabulary import EG
 
 def add_to(change):
     round_ = change.generate(iri("search-round"), EG.SearchRound, {EG.roundNumber: 1})
-    graded = {EG.found: iri("memo"), EG.inSearchRound: round_, EG.grade: 2}
-    change.generate(iri("grade"), EG.Grade, graded)
+    graded = {EG.found: iri("memo"), EG.inSearchRound: round_, EG.hitGrade: 2}
+    change.generate(iri("grade"), EG.GradedHit, graded)

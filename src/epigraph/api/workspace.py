@@ -7,6 +7,7 @@ from typing import Any, Self
 
 from epigraph.api import errors
 from epigraph.api.connection import Connection
+from epigraph.api.declaration import OPERATIONS
 from epigraph.api.operations import Operations
 from epigraph.api.results import JobState
 from epigraph.api.settings import workspace_folder
@@ -88,6 +89,10 @@ class Workspace(Operations):
 
     def start(self, name: str, arguments: Mapping[str, Any], wait: float = 0) -> JobState:
         """Begin an operation as a job, and wait at most that many seconds for it."""
+        # What runs the user's code takes `env`. The service's own environment may be hours old.
+        if name in OPERATIONS and any(each.name == "env" for each in OPERATIONS[name].parameters):
+            inherited = map("=".join, os.environ.items())
+            arguments = {**arguments, "env": [*inherited, *(arguments.get("env") or ())]}
         body = {"arguments": dict(arguments), **self._envelope(wait)}
         job: JobState = self._connection.send(f"/operations/{name}", body)
         return job

@@ -56,14 +56,18 @@ class Reader:
 
     def _other_files(self, found: Node) -> list[str]:
         """Those that have a passage, or a claim, in the same words."""
-        twins = map(self.node, self.store.active_subjects(EG.text, found[EG.text]))
-        paths = {
-            self.in_context(twin)[EG.path]
-            for twin in twins
-            if twin.is_a(EG.Claim) == found.is_a(EG.Claim)
-            and twin[EG.statement] == found[EG.statement]
-        }
-        return sorted(paths - {found[EG.path], None})[:COPIES_NAMED]
+        store, paths = self.store, set()
+        sources = {found[EG.source], None}
+        for iri in store.subjects(EG.text, found[EG.text]):
+            if iri != found.iri and store.value(iri, EG.source) not in sources:
+                twin = self.node(iri)
+                alike = twin.is_a(EG.Claim) == found.is_a(EG.Claim)
+                if twin.active and alike and twin[EG.statement] == found[EG.statement]:
+                    sources.add(twin[EG.source])
+                    paths.add(store.value(twin[EG.source], EG.path))
+                    if len(paths) == COPIES_NAMED:
+                        break
+        return sorted(paths - {found[EG.path]})
 
     def hit(self, node: Node, score: float, said: datetime | None = None) -> Hit:
         found = self.in_context(node)

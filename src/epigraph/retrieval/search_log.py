@@ -105,8 +105,8 @@ def _add_rounds(change: Change, answer: Answer) -> Iterator[NamedNode]:
         round_ = change.generate(mint("round", change.activity, number), EG.SearchRound, described)
         for iri, grade in each["grades"].items():
             yield (found := NamedNode(iri))
-            graded: Properties = {EG.found: found, EG.inSearchRound: round_, EG.grade: grade}
-            change.generate(mint("grade", round_, iri), EG.Grade, graded)
+            graded: Properties = {EG.found: found, EG.inSearchRound: round_, EG.hitGrade: grade}
+            change.generate(mint("grade", round_, iri), EG.GradedHit, graded)
 
 
 def erase_search(store: Store, change: Change, search: NamedNode) -> None:

@@ -1,4 +1,3 @@
-import os
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
@@ -122,4 +121,4 @@ def _environment(given: list[str] | None) -> dict[str, str]:
     settings = [each.partition("=") for each in given or ()]
     if not all(name and equals and "\0" not in name + value for name, equals, value in settings):
         raise UsageError("Write each --env as NAME=VALUE.")
-    return dict(os.environ) | {name: value for name, _, value in settings}
+    return {name: value for name, _, value in settings}
