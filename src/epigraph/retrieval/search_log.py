@@ -98,7 +98,7 @@ def _add_hits(change: Change, answer: Answer) -> Iterator[NamedNode]:
 def _add_rounds(change: Change, answer: Answer) -> Iterator[NamedNode]:
     for number, each in enumerate(answer.rounds, 1):
         described: Properties = {
-            EG.roundNumber: number,
+            EG.searchRoundNumber: number,
             EG.addedWords: map(mask, each["added"]),
             EG.gradedBy: each["graded_by"],
         }
