@@ -8,6 +8,8 @@ ordinary commits with and without the first ontology.
 import re
 import shutil
 import statistics
+from collections.abc import Callable
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 from xml.etree import ElementTree
@@ -70,15 +72,19 @@ def ordinary_work(product: Product, vault: Path) -> dict[str, float]:
     api = product.api
     api.remember("The reasoner and the models are warm now.")
     _, ingest = timed(lambda: api.ingest([shutil.copytree(vault, product.scratch / "vault")]))
-    remembers = [timed(lambda: api.remember(f"Crate {n} is on the shelf."))[1] for n in range(40)]  # noqa: B023
-    before = api.status()["gate_seconds"]
-    for number in range(40):
-        api.search(f"crate {number}", mode="fast")
-        api.node(api.memos(top_k=1)["memos"][0]["id"])  # This writes the search's record.
+
+    def median_ms_in_the_gate(work: Callable[[int], object]) -> float:
+        spent = []
+        for number in range(41):
+            work(number)
+            api.node(api.memos(top_k=1)["memos"][0]["id"])  # This writes a search's record.
+            spent.append(api.status()["gate_seconds"])
+        return 1000 * statistics.median(after - before for before, after in pairwise(spent))
+
     return {
         "ingest_seconds": ingest,
-        "remember_ms": 1000 * statistics.median(remembers),
-        "search_record_gate_ms": 1000 * (api.status()["gate_seconds"] - before) / 40,
+        "remember_gate_ms": median_ms_in_the_gate(lambda n: api.remember(f"Crate {n} is here.")),
+        "search_gate_ms": median_ms_in_the_gate(lambda n: api.search(f"crate {n}", mode="fast")),
     }
 
 
