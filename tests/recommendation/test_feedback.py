@@ -48,6 +48,12 @@ def test_a_mark_keeps_its_query_and_rank_past_the_retention(person, monkeypatch)
     assert [rank.value for _, _, rank in store.facts(EG.rank)] == ["1"]
 
 
+def test_a_hit_of_an_adore_search_can_be_marked(person):
+    person.search("wading birds", mode="adore")
+
+    assert person.feedback(["heron.md"])["marks"][0]["query"] == "wading birds"
+
+
 def test_a_mark_is_tied_only_to_the_callers_recent_search_in_words(person, monkeypatch):
     def query(**options):
         return person.feedback(["otter.md"], **options)["marks"][0]["query"]

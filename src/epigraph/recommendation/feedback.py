@@ -102,5 +102,6 @@ class Judge:
 def _hits_on(store: Store, passages: tuple[str, ...]) -> Iterator[Judged]:
     for passage in passages:
         for hit in map(store.node, store.subjects(EG.found, NamedNode(passage))):
-            if (search := store.node(hit[PROV.wasGeneratedBy]))[EG.query]:
+            # What a round of `adore` graded was not returned, and has no rank.
+            if hit.is_a(EG.Hit) and (search := store.node(hit[PROV.wasGeneratedBy]))[EG.query]:
                 yield Judged(passage, hit, search)
