@@ -92,6 +92,26 @@ def test_a_pile_whose_tasks_now_pass_is_retired_and_its_cases_stay(memory, tmp_p
     assert [h["text"] for h in ResearchLog(memory.graph, PERSON, None).hypotheses()] == [HOLDS]
 
 
+def test_only_a_pass_that_came_later_mends_a_failure(memory, tmp_path):
+    sizes = []
+    for day, passed in ((2, False), (1, True), (3, True)):
+        line = {"task": "Reset my password", "passed": passed, "time": f"2025-05-0{day}"}
+        imported(memory.graph, jsonl(tmp_path / "log.jsonl", [line]))
+        sizes.append(len(distill(memory, PERSON, None)["piles"]))
+
+    assert sizes == [1, 1, 0]
+
+
+def test_a_forgotten_trace_with_a_time_is_not_imported_again(memory, tmp_path):
+    line = {"task": "Where does Ada live?", "error": "No.", "time": "2025-05-01T10:00:00.120+02:00"}
+    imported(memory.graph, log := jsonl(tmp_path / "log.jsonl", [line]))
+    ((trace, _, _),) = memory.store.facts(EG.task)
+
+    forget(memory, PERSON, records_at(memory.store, trace))
+
+    assert imported(memory.graph, log)["added"] == 0
+
+
 def test_a_round_that_was_cut_short_is_run_again_whole(memory, monkeypatch):
     def cancel(*_):
         raise Cancelled
@@ -166,6 +186,10 @@ def test_a_forgotten_case_does_not_come_back_and_a_copy_can_be_forgotten(memory,
 
     case = EvalSet(memory.graph, PERSON, None).cases()[0]
     forget(memory, PERSON, records_at(memory.store, case.iri))
+    assert [imported(memory.graph, copy, project=each)["added"] for each in (None, "app")] == [
+        0,
+        11,
+    ]
     assert distill(memory, PERSON, None)["eval_cases"] == 9
     forget(memory, PERSON, records_at(memory.store, copy))
     assert list(memory.store.facts(EG.task)) == list(memory.store.facts(EG.aboutPile)) == []

@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from statistics import fmean
 
 from pyoxigraph import NamedNode
@@ -15,6 +16,8 @@ from epigraph.kg.vocabulary import EG, RDF
 
 # The embedder reads no more than this.
 LONGEST_READ = 1000
+# A pass with no time counts as later than any failure.
+_UNDATED = datetime.max.replace(tzinfo=UTC)
 _TIMEOUT = re.compile(r"time[ds]?[ _-]?out|deadline|no answer within", re.IGNORECASE)
 
 
@@ -38,8 +41,14 @@ class Marks:
     """For each task, 1 for each of its traces that did not fail and 0 for each that did."""
 
     by_task: dict[int, list[int]]
-    # The tasks that are known to have succeeded every time.
-    mastered: set[int]
+    # The tasks that are known to have succeeded every time, and when they last did.
+    mastered: dict[int, datetime]
+
+    def mend(self, store: Store, failure: Failure) -> bool:
+        """An old log that is imported late shows what has broken, not what is mended."""
+        if (passed := self.mastered.get(failure.task_key)) is None:
+            return False
+        return passed >= (store.value(failure.iri, EG.ranAt) or passed)
 
     @property
     def all(self) -> list[int]:
@@ -57,13 +66,14 @@ def rounds_of(store: Store, project: str | None) -> list[Node]:
 
 def marks_of(store: Store, imports: Iterable[NamedNode]) -> Marks:
     by_task: dict[int, list[int]] = defaultdict(list)
-    succeeded = set()
+    succeeded: dict[int, datetime] = {}
     for activity in imports:
         for row in store.select("traces_of_import", activity=activity):
             by_task[key := hash(row["task"])].append(int(row["grade"] != EG.failed))
             if row["grade"] == EG.succeeded:
-                succeeded.add(key)
-    return Marks(by_task, {task for task in succeeded if all(by_task[task])})
+                when = row["time"] or _UNDATED
+                succeeded[key] = max(when, succeeded.get(key, when))
+    return Marks(by_task, {task: when for task, when in succeeded.items() if all(by_task[task])})
 
 
 def standing_failures(store: Store, imports: Iterable[NamedNode]) -> list[Failure]:

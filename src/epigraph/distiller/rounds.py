@@ -66,7 +66,8 @@ class _Distiller:
     def run_round(self) -> tuple[list[Pile], int]:
         store, project, marks = self._store, self._project, self.marks
         change, number = Change(EG.Distillation, self._principal), len(self._earlier) + 1
-        standing = [each for each in self._failures if each.task_key not in marks.mastered]
+        mended = {each.iri for each in self._failures if marks.mend(store, each)}
+        standing = [each for each in self._failures if each.iri not in mended]
         clusters = cluster(self._memory, standing)
         _forecast(store, change, project, self._earlier, self._fresh, marks)
         comparison = _compare(marks, marks_of(store, self._previous))
@@ -75,9 +76,8 @@ class _Distiller:
         _log(store, change, project, number, comparison, piles)
         gained = self._grow()
 
-        for each in self._failures:
-            if each.task_key in marks.mastered:
-                change.replace(each.iri, {EG.mendedIn: change.activity, EG.pile: None})
+        for iri in mended:
+            change.replace(iri, {EG.mendedIn: change.activity, EG.pile: None})
         change.note({PROV.wasInformedBy: self._fresh, EG.project: change.in_project(project)})
         change.note({EG.roundNumber: number, EG.casesGained: gained})
         change.note({EG.traceCount: len(marks.all), EG.failureCount: marks.all.count(0)})

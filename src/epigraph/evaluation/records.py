@@ -7,7 +7,7 @@ from pathlib import Path
 from pyoxigraph import NamedNode
 
 from epigraph.api.errors import UsageError
-from epigraph.kg.change import Change, project_iri
+from epigraph.kg.change import Change, Properties, project_iri
 from epigraph.kg.node import Node
 from epigraph.kg.store import Store
 from epigraph.kg.terms import digest, mint
@@ -75,6 +75,11 @@ def imported_file(store: Store, change: Change, path: Path | None) -> NamedNode 
 def tombstone(path: Path) -> str:
     """How a forgotten file of traces is known again, without keeping its name."""
     return digest("imported", path)
+
+
+def trace_tombstone(trace: Node | Properties) -> str:
+    """How a forgotten trace is known again, in any file and any scope, however it is graded."""
+    return digest("trace", *(trace[each] for each in (EG.traceId, EG.task, EG.response, EG.ranAt)))
 
 
 def check_writable(path: Path, suffix: str) -> None:

@@ -136,13 +136,16 @@ class MemoryOperations:
     @operation(action=None, turn="alone")
     def forget(
         self,
-        target: Annotated[str, "the path of a file or folder, or the id of a source or memo"],
+        target: Annotated[
+            str,
+            "a file or folder, or the id of a source, memo, trace, case, forecast or hypothesis",
+        ],
         *,
         yes: Annotated[bool, "confirm: this cannot be undone"] = False,
     ) -> results.ForgetResult:
-        """Erase a source or a remembered claim, and all that came from it.
+        """Erase a source, a file of traces or cases, or one record, and all that came from it.
 
-        Your own file is not touched. Folder scans leave it out until you ingest it by name.
+        Your own file is not touched. Folder scans leave it out until you add it again by name.
         """
 
     @operation(action="node")

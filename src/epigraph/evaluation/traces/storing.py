@@ -17,6 +17,7 @@ from epigraph.evaluation.records import (
     shortened,
     storable,
     tombstone,
+    trace_tombstone,
 )
 from epigraph.evaluation.traces.reading import read_traces
 from epigraph.evaluation.traces.trace import Trace
@@ -80,6 +81,9 @@ class TraceWriter:
             change.note({EG.project: scope})
             for iri, (_, facts) in zip(iris, batch, strict=True):
                 stored = store.node(iri)
+                if file and not stored.facts and self._is_forgotten(trace_tombstone(facts)):
+                    self.result["unchanged"] += 1
+                    continue
                 is_new = not stored.facts and iri not in change.added
                 if is_new:
                     change.generate(iri, EG.Trace, {**facts, EG.project: scope})
@@ -92,10 +96,12 @@ class TraceWriter:
                 self.graph.commit(change)
         return iris
 
+    def _is_forgotten(self, hashed: str) -> bool:
+        return bool(self.graph.store.subjects(EG.tombstone, hashed))
+
     def _files(self, paths: list[Path]) -> Iterator[Path]:
         """In a folder, a link may lead out of what the caller may read, and is not followed."""
         store = self.graph.store
-        forgotten = {row["hash"] for row in store.select("tombstones")}
         for path in paths:
             if not path.is_dir():
                 yield path
@@ -106,7 +112,7 @@ class TraceWriter:
             for each in found:
                 usable = each.is_file() and each.resolve() == each and str(each).isprintable()
                 if usable and (
-                    tombstone(each) not in forgotten or store.subjects(EG.path, str(each))
+                    not self._is_forgotten(tombstone(each)) or store.subjects(EG.path, str(each))
                 ):
                     yield each
 

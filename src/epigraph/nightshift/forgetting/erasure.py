@@ -6,13 +6,12 @@ from pyoxigraph import NamedNode
 
 from epigraph.api.results import ForgetResult
 from epigraph.claims.threads.growing import Threader
-from epigraph.evaluation.records import tombstone
 from epigraph.kg.change import Change, Principal
 from epigraph.kg.node import Node
 from epigraph.kg.store import Store
 from epigraph.kg.vocabulary import EG, PROV, RDFS, SKOS
 from epigraph.nightshift.forgetting.cleaning import UNFINISHED, finish_erasing, letters, recordings
-from epigraph.nightshift.forgetting.evals import rename_piles, spent_piles
+from epigraph.nightshift.forgetting.evals import import_tombstones, rename_piles, spent_piles
 from epigraph.nightshift.forgetting.targets import with_all_that_came_from, with_earlier_names
 from epigraph.nightshift.scout.tombstones import Tombstones
 from epigraph.retrieval.hits import Reader
@@ -32,8 +31,7 @@ def forget(memory: Memory, principal: Principal, named: list[NamedNode]) -> Forg
     _erase_unused_concepts(store, change, doomed)
     _rename_threads(memory, change, doomed)
     rename_piles(store, change, doomed)
-    files = (node for node in doomed.values() if node.is_a(EG.ImportedFile))
-    change.add(change.activity, {EG.tombstone: [tombstone(Path(file[EG.path])) for file in files]})
+    change.add(change.activity, {EG.tombstone: import_tombstones(doomed, named)})
     sources = [node for node in doomed.values() if node.is_a(EG.Source)]
     paths, tombstones = [source[EG.path] for source in sources], Tombstones(store)
     for source in sources:

@@ -1,9 +1,12 @@
 """What forgetting means for traces, cases, forecasts and research."""
 
+from pathlib import Path
+
 from pyoxigraph import NamedNode
 
 from epigraph.distiller.naming import TEXTS_READ, pile_names
 from epigraph.distiller.triage import EXAMPLES, wording
+from epigraph.evaluation.records import tombstone, trace_tombstone
 from epigraph.kg.change import Change
 from epigraph.kg.node import Node
 from epigraph.kg.store import Store
@@ -15,6 +18,13 @@ FORGETTABLE = (EG.ImportedFile, EG.Trace, EG.EvalCase, EG.Forecast, EG.Hypothesi
 def records_for(node: Node) -> list[NamedNode]:
     """A case goes with its failures, or the next round would make it again."""
     return [node.iri, *node.all(EG.fromTrace)] if any(map(node.is_a, FORGETTABLE)) else []
+
+
+def import_tombstones(doomed: dict[NamedNode, Node], named: list[NamedNode]) -> list[str]:
+    """A trace that was picked out stays in its file, which the next import reads again."""
+    files = (node for node in doomed.values() if node.is_a(EG.ImportedFile))
+    traces = (doomed[iri] for iri in named if doomed[iri].is_a(EG.Trace))
+    return [*(tombstone(Path(file[EG.path])) for file in files), *map(trace_tombstone, traces)]
 
 
 def spent_piles(store: Store, doomed: dict[NamedNode, Node]) -> list[NamedNode]:

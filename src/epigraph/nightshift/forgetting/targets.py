@@ -25,7 +25,7 @@ def records_at(store: Store, target: NamedNode | Path) -> list[NamedNode]:
             hint = (
                 f"It lies in {node[EG.path]}; forget that." if node[EG.source] else "Check the id."
             )
-            raise UsageError(f"{target.value} is not a source or a memo. {hint}")
+            raise UsageError(f"{target.value} is nothing that can be forgotten alone. {hint}")
         target = Path(node[EG.path])
     rows = store.select("paths")
     if not (records := [r["record"] for r in rows if Path(r["path"]).is_relative_to(target)]):
