@@ -13,6 +13,7 @@ from epigraph.retrieval.entries import scope_of, sees
 from epigraph.retrieval.hits import Reader
 from epigraph.service.callers import Call
 from epigraph.service.inputs import check_top_k, iri_in, time_in
+from epigraph.service.scopes import project_for
 
 __all__ = ["correct", "memos", "remember"]
 
@@ -20,11 +21,8 @@ __all__ = ["correct", "memos", "remember"]
 def remember(
     call: Call, text: str, triples: str | None, scope: Scope | None, said: str | None
 ) -> RememberResult:
-    here = call.caller.project
-    if scope == "project" and here is None:
-        raise UsageError(f"{call.caller.cwd} is in no git repository. Use the scope `global`.")
-    project, time = None if scope == "global" else here, time_in(said) if said else None
-    return _store(call, Memo(text, project, here, time), triples)
+    project, time = project_for(call.caller, scope), time_in(said) if said else None
+    return _store(call, Memo(text, project, call.caller.project, time), triples)
 
 
 def correct(call: Call, node_id: str, text: str, triples: str | None) -> RememberResult:
