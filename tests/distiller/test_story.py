@@ -1,5 +1,6 @@
 """The whole story, through the CLI, Python and an agent's rights."""
 
+import asyncio
 import shutil
 import subprocess
 
@@ -20,7 +21,8 @@ def test_from_traces_to_a_failing_build(cli, workspace, tmp_path):
     broken = ("--command", "echo $ANSWER", "--env", "ANSWER=42", "--junit", "out/junit.xml")
     assert "This is a regression" in cli("eval", "run", *broken, code=1)
     assert 'failures="4"' in (tmp_path / "out" / "junit.xml").read_text()
-    assert "not found" in cli("eval", "run", "--command", "typo", "--baseline", "new", code=1)
+    dead = cli("eval", "run", "--command", "typo", code=1)
+    assert "not found" in dead and "--accept" not in dead
     assert "exactly one" in cli("eval", "run", code=2)
     assert workspace.evaluate(lambda task: 300 / ("3 m" in task))["passed"] == 1
 
@@ -39,6 +41,19 @@ def test_a_command_gets_the_callers_environment(workspace, tmp_path, monkeypatch
     monkeypatch.setenv("FRESH", "new")
 
     assert workspace.eval_run(command="echo $STALE$FRESH")["passed"] == 1
+
+
+def test_an_async_function_is_awaited_even_inside_a_running_loop(workspace, tmp_path):
+    workspace.eval_import(jsonl(tmp_path / "cases.jsonl", [{"task": "hi", "expected": "HI"}]))
+
+    async def shout(task):
+        await asyncio.sleep(0)
+        return task.upper()
+
+    async def notebook():
+        return workspace.evaluate(shout)["passed"]
+
+    assert asyncio.run(notebook()) == 1
 
 
 def test_a_model_is_scored_with_its_system_prompt(workspace, tmp_path):

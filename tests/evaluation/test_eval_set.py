@@ -55,6 +55,7 @@ def right_for(numbers):
             ["1000 or 7", "-1000", "nan", "1e999999999999999999999"],
         ),
         ("numeric", "20000000", ["20,000,000"], ["20000001"]),
+        ("numeric", "-5", ["答案是-5。"], ["答案是5。", "pages 4-5", "form B-5"]),
         ("numeric", "0.3", ["0.30000000000000004", ".3"], ["3", "0.31"]),
         ("regex", r"^(a+)+$", ["aaa\n"], ["a" * 5000 + "!"]),
         ("differs", None, ["pnpm test"], ["npm  test\n"]),
@@ -90,6 +91,15 @@ def test_the_set_has_no_duplicates_and_cannot_shrink_or_move_a_case(cases, graph
     assert cases.cases("held_out") == held_out
 
 
+def test_a_projects_wrong_answers_never_join_a_global_case(cases, graph):
+    app = EvalSet(graph, PERSON, "app")
+    cases.add([known := Case("Deploy", None, "differs", wrong=("No.",))])
+
+    assert app.add([known]) == 0
+    assert app.add([Case("Deploy", None, "differs", wrong=("Ask the zorblax team.",))]) == 1
+    assert [each.case for each in cases.cases()] == [known]
+
+
 def test_a_regression_fails_until_it_is_mended_or_accepted(cases):
     cases.add(squares(4))
 
@@ -104,6 +114,32 @@ def test_a_regression_fails_until_it_is_mended_or_accepted(cases):
     assert [suite.get(key) for key in ("tests", "failures", "skipped")] == ["4", "1", "1"]
     assert not run(cases, right_for({0}), accept=True)["regressed"]
     assert not run(cases, right_for({0}))["regressed"]
+
+
+def test_a_run_with_no_baseline_says_that_it_compared_nothing(cases):
+    cases.add(squares(2))
+
+    notes = [run(cases, str, name=name)["notes"] for name in ("main", "main", "mian")]
+
+    assert ["no baseline" in " ".join(each) for each in notes] == [True, False, True]
+
+
+@pytest.mark.parametrize(
+    "tests",
+    [
+        "def test_double():\n    assert double(2) == 4",
+        "METADATA = {}\ndef check(candidate):\n    assert candidate(2) == 4",
+        "def check():\n    assert double(2) == 4\nif __name__ == '__main__':\n    check()",
+        "import unittest\nclass T(unittest.TestCase):\n    def test(self): self.fail()",
+        "4",
+    ],
+)
+def test_tests_that_run_nothing_are_refused_and_pass_no_answer(cases, tmp_path, tests):
+    line = {"task": START, "expected": tests, "scorer": "code"}
+
+    with pytest.raises(UsageError, match="any answer would pass"):
+        import_cases(cases, jsonl(tmp_path / "cases.jsonl", [line]))
+    assert not score(Case(START, tests, "code"), "    return x").passed
 
 
 def test_a_noisy_system_regresses_only_beyond_chance(cases):
@@ -180,5 +216,6 @@ def test_a_callable_outlives_its_own_faults(tmp_path):
             with pytest.raises(NoAnswer, match=reason):
                 function(task)
             assert function("6 * 7") == "42"
+        assert function("None") == ""
     with pytest.raises(UsageError, match="no attribute 'typo'"):
         PythonCallable("agent:typo", tmp_path, os.environ, 1)("1")

@@ -4,6 +4,7 @@
 
 import json
 from collections.abc import Callable
+from contextlib import closing
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -124,13 +125,19 @@ class EvaluationOperations(ForecastOperations):
 
     def evaluate(self, function: Callable[[str], object], **options: Any) -> results.EvalRun:
         """`eval_run` for a function of this process. The options are those of `eval_run`."""
+        import asyncio
+        from concurrent.futures import ThreadPoolExecutor
         from tempfile import NamedTemporaryFile
 
         cases = self.eval_list(split=options.get("split", "all"))["cases"]
-        with NamedTemporaryFile("w", suffix=".jsonl") as file:
+        # One loop for all the tasks, in its own thread: a notebook's has a loop already.
+        loop = asyncio.new_event_loop()
+        with closing(loop), ThreadPoolExecutor(1) as pool, NamedTemporaryFile("w") as file:
             for task in dict.fromkeys(case["task"] for case in cases):
                 try:
-                    line = {"output": function(task)}
+                    if asyncio.iscoroutine(output := function(task)):
+                        output = pool.submit(loop.run_until_complete, output).result()
+                    line = {"output": output}
                 except Exception as error:
                     line = {"error": f"{type(error).__name__}: {error}"}
                 print(json.dumps({"task": task, **line}, default=str), file=file, flush=True)

@@ -62,7 +62,7 @@ def _show_run(result: results.EvalRun) -> None:
     say(f"{result['passed']:,} of {result['cases']:,} cases pass; {changes}.", "bold")
     if result["comparison"] and (result["broken"] or result["mended"]):
         say(result["comparison"], "dim")
-    if result["regressed"]:
+    if result["regressed"] and not result["failed"]:
         say("This is a regression. Mend it, or run with --accept to make it the baseline.", "red")
 
 

@@ -36,7 +36,9 @@ def main() -> None:
             try:
                 answer = function(json.loads(line))
                 answer = runner.run(answer) if inspect.iscoroutine(answer) else answer
-                reply(answer=answer if isinstance(answer, str) else json.dumps(answer, default=str))
+                if not isinstance(answer, str):
+                    answer = "" if answer is None else json.dumps(answer, default=str)
+                reply(answer=answer)
             except Exception as error:
                 reply(error=f"{type(error).__name__}: {error}")
     return None

@@ -53,12 +53,13 @@ class EvalSet:
     def iri_of(self, case: Case) -> NamedNode:
         """Its task and what is expected make a case, whatever their spacing.
 
-        A project's failure never joins a global case, which would then hold the project's words.
+        A project's failure or wrong answer never joins a global case, which others would read.
         """
         content = [normalized(text).split() for text in (case.task, case.expected or "")]
         own, shared = mint("case", self.project, *content), mint("case", None, *content)
-        store = self.graph.store
-        return shared if not case.traces and store.value(shared, EG.scorer) else own
+        twin = self.graph.store.node(shared)
+        adds_words = case.traces or not set(case.wrong) <= set(twin.all(EG.wrongAnswer))
+        return shared if twin.facts and not adds_words else own
 
     def set_baseline(self, change: Change, case: NamedNode, name: str, passes: bool) -> None:
         """Projects may share a case, but each has its own baselines."""

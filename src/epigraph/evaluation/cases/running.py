@@ -15,6 +15,7 @@ from epigraph.kg.vocabulary import EG, RDFS
 
 LONGEST_KEPT = 1000
 _WEAK = "Cases with no right answer on record ({:,}) passed unless they repeated the old failure."
+_FIRST = "There was no baseline `{}` for these cases, so none could regress. This run is it now."
 
 
 @dataclass(frozen=True)
@@ -63,6 +64,8 @@ def run_evals(
     weak = sum(
         each.case.scorer == "differs" and not examiner.judge_for(each.case) for each in cases
     )
+    notes = [_WEAK.format(weak)] if weak else []
+    notes += [] if known else [_FIRST.format(baseline.name)]
     return {
         "id": change.activity.value,
         "cases": len(results),
@@ -74,7 +77,7 @@ def run_evals(
         "comparison": gate.reason if len(known) > 1 else None,
         "results": results,
         "failed": [f"No case got an answer. {results[0]['reason']}"] if dead else [],
-        "notes": [_WEAK.format(weak)] if weak else [],
+        "notes": [] if dead else notes,
     }
 
 

@@ -1,5 +1,6 @@
 """Each way to score an answer. One that cannot be scored as right is wrong."""
 
+import ast
 import math
 import re
 import secrets
@@ -17,9 +18,10 @@ from epigraph.sources.text import normalized
 RELATIVE_TOLERANCE = 1e-6
 
 _NUMBER = re.compile(
-    r"(?:(?<![\w)])-[$€£]?)?(?:(?:\d{1,3}(?:,\d{3})+(?!\d)|\d+)(?:\.\d+)?|(?<![\w.])\.\d+)"
+    r"(?:(?<![\dA-Za-z_)])-[$€£]?)?(?:(?:\d{1,3}(?:,\d{3})+(?!\d)|\d+)(?:\.\d+)?|(?<![\w.])\.\d+)"
     r"(?:[eE][-+]?\d+)?"
 )
+_DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 _FENCED = re2.compile(r"(?ms)^```(?:python3?|py)?[ \t]*\n(.*?)^```")
 # Exiting before the tests must not look like passing them, so the end is marked.
 _CHECKING = """
@@ -92,6 +94,8 @@ def check_usable(scorer: ScorerName, expected: str | None) -> None:
         raise Unreadable(f'the scorer {scorer} needs "expected"; add it')
     if scorer == "numeric" and _last_number(expected or "") is None:
         raise Unreadable('its "expected" holds no number; add one, or choose another scorer')
+    if scorer == "code" and (fault := _fault_of_tests(expected or "")):
+        raise Unreadable(f"its tests {fault}")
     if scorer == "regex":
         try:
             _pattern(expected or "")
@@ -132,8 +136,28 @@ def _same_number(answer: str, expected: str) -> bool:
     return math.isclose(float(given), float(wanted), rel_tol=RELATIVE_TOLERANCE)
 
 
+def _fault_of_tests(tests: str) -> str | None:
+    """They run as an imported module does, so no runner finds and calls their functions."""
+    try:
+        statements = ast.parse(tests).body
+    except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
+        return f"are not Python ({error}); mend them"
+    for statement in statements:
+        is_main = isinstance(statement, ast.If) and any(
+            isinstance(each, ast.Name) and each.id == "__name__"
+            for each in ast.walk(statement.test)
+        )
+        if not (is_main or isinstance(statement, _DEFINITIONS)) and any(
+            isinstance(each, ast.Assert | ast.Raise | ast.Call) for each in ast.walk(statement)
+        ):
+            return None
+    return "run nothing, so any answer would pass; assert or call them at the top level"
+
+
 def _run_tests(task: str, answer: str, tests: str) -> Mark:
     """A task that is the start of a program is put before the answer, which may complete it."""
+    if fault := _fault_of_tests(tests):
+        return Mark(False, f"The case's tests {fault}.")
     code = "\n".join(_FENCED.findall(answer)[:1]) or answer
     files = {"task": task if "def " in task else "", "answer": code, "tests": tests}
     mark = secrets.token_hex(16)
