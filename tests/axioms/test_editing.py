@@ -225,3 +225,9 @@ def test_statements_do_not_depend_on_the_names_of_blank_nodes(edges, renaming):
 
     assert statements_of(reversed(facts(renaming))) == statements
     assert statements_of(facts_in_statements(statements)) == statements
+
+
+def test_an_asserted_file_leaves_its_header_out(lab, examples):
+    assert lab.assert_turtle(str(examples / "lab.ttl"))["state"] == "unchanged"
+    with pytest.raises(Refused, match="onto import"):
+        lab.assert_turtle("<urn:mine> a owl:Ontology ; owl:imports <urn:theirs>")

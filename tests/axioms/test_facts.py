@@ -126,3 +126,49 @@ def test_forgetting_a_note_leaves_nothing_of_its_facts(lab, examples):
 
     assert [p for p, data in contents(lab.memory.folder).items() if b"rchard" in data] == []
     assert lab.holds(AT.format("north-field"))
+
+
+def test_forgetting_takes_clashes_warnings_and_what_was_inferred_too(lab, vault):
+    lab.assert_turtle(
+        "lab:port a owl:DatatypeProperty . "
+        "lab:Hub rdfs:subClassOf [ a owl:Restriction ; owl:onProperty lab:port ; "
+        'owl:maxCardinality "1"^^xsd:nonNegativeInteger ]'
+    )
+    notes = {
+        "A.md": '---\nabout: Unit\ntype: hub\ninstalled at: "[[Zanzibar]]"\n---\n',
+        "B.md": "---\nabout: Unit\nport: 1\n---\n",
+        "C.md": "---\nabout: Unit\nport: 2\n---\n",
+        "D.md": "---\nabout: Quokka\ntype: sensor\nchannels: [wombat, 40]\n---\n",
+    }
+    assert lab.shift(write(vault, notes))["warnings"]
+    lab.remember(triples="thing:unit lab:installedAt thing:roof")
+    lab.ingest([write(vault, {"D.md": notes["D.md"].replace("wombat", "numbat")})])
+    assert "it is Hub" in str(lab.contradictions())
+    assert len(clashes(lab)) == 3 and lab.holds("thing:quokka a lab:Device")
+
+    for name in ("A.md", "D.md"):
+        lab.forget(str(vault / name), yes=True)
+
+    files, words = contents(lab.memory.folder), (b"anzibar", b"mbat", b"it is Hub", b"uokka")
+    assert [(p, w) for p, data in files.items() for w in words if w in data] == []
+    assert not any(w in str(quad).encode() for quad in lab.memory.store._quads for w in words)
+    assert clashes(lab) == [] and not lab.holds("thing:quokka ?p ?o")
+    assert lab.holds("thing:unit lab:port 1, 2 ; lab:installedAt thing:roof")
+
+
+def test_the_ontology_tools_see_the_facts_of_notes_that_no_shift_has_read(lab, vault):
+    lab.ingest([write(vault, {"Mast.md": "---\ntype: sensor\n---\n"})])
+
+    individuals = lab.onto_realize()["individuals"]
+
+    assert any(each["iri"].endswith("mast") for each in individuals)
+
+
+def test_a_memo_is_not_refused_for_a_shape_that_a_note_breaks(lab, vault):
+    lab.ingest([write(vault, {"Mast.md": "---\ntype: sensor\nchannels: 40\n---\n"})])
+
+    lab.remember(triples="thing:mast lab:installedAt thing:roof")
+
+    assert lab.holds("thing:mast a lab:FieldSensor")
+    with pytest.raises(Refused, match="at most 16 channels"):
+        lab.remember(triples="thing:mast a lab:Sensor ; lab:channels 99")

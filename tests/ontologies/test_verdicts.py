@@ -16,6 +16,7 @@ from epigraph.reasoning.hermit.client import Hermit, document_of
 
 DATES = "FunctionalDataProperty(:p) DataPropertyRange(:p xsd:date)"
 LATELY = 'DatatypeRestriction(xsd:date xsd:minInclusive "2020-01-01"^^xsd:date)'
+ONE = "FunctionalDataProperty(:p)"
 CHAINED = "ObjectPropertyAssertion(:p :a :b) ObjectPropertyAssertion(:p {} :c)"
 LINKED = "ObjectPropertyAssertion(:p :a :b) SubObjectPropertyOf(:p :q) ObjectPropertyRange(:q :R)"
 FAULTY = """SubClassOf(:Root :Cat) SubClassOf(:Root :Dog) DisjointClasses(:Cat :Dog)
@@ -49,6 +50,14 @@ def short(iris):
             DATES + f"DataPropertyRange(:p {LATELY})",
         ),
         ("coherent", "DataPropertyRange(:p xsd:string)" + value("🌧", "string")),
+        ("undecided", "DifferentIndividuals(:a :a)"),
+        ("undecided", "DisjointObjectProperties(:p :p) ObjectPropertyAssertion(:p :a :b)"),
+        ("undecided", "[] a owl:AllDifferent ; owl:distinctMembers (:a :a) ."),
+        ("undecided", ONE + value("0.0", "double") + value("-0.0", "double")),
+        ("undecided", ONE + value("0", "float") + value("-0", "float")),
+        ("undecided", ":p a owl:DatatypeProperty, owl:FunctionalProperty . :a :p 0e0, -0e0 ."),
+        ("coherent", ONE + value("-0", "double") + value("-0.0E0", "double")),
+        ("coherent", ONE + value("0", "integer") + value("-0", "integer")),
         ("coherent", value("2020-01-01T00:00:00.123456Z", "dateTime")),
         ("undecided", ":A rdfs:subClassOf [ a owl:Restriction ; owl:someValuesFrom :A ] ."),
         (

@@ -67,7 +67,7 @@ def read_turtle(text: str, own: OwnOntology) -> tuple[list[Fact], dict[str, str]
 
 def assertion(graph: Graph, turtle: str, remove: bool) -> Proposal:
     facts, prefixes = read_turtle(turtle, graph.own)
-    statements = statements_of(facts)
+    statements = statements_of(facts if remove else _without_headers(facts))
     if remove:
         absent = len(statements - graph.own.statements)
         notes = [f"Not in your ontology as written: {absent:,} of the statements."] * bool(absent)
@@ -112,14 +112,18 @@ def uses_in(facts: Iterable[Fact]) -> Iterator[tuple[NamedNode, Term]]:
 
 
 def statements_in(closure: Closure) -> set[Statement]:
-    """All but the ontologies' headers, which describe files and not the world."""
     if closure.missing:
         reasons = "; ".join(f"{name}: {why}" for name, why in closure.missing.items())
         raise UsageError(f"An import is missing, so nothing was changed. {reasons}.")
-    headers = {s for s, p, o in closure.facts if o == OWL.Ontology and p == RDF.type}
-    logical = {s for s, _, o in closure.facts if o in (OWL.ObjectProperty, OWL.DatatypeProperty)}
-    kept = (fact for fact in closure.facts if fact[0] not in headers or fact[1] in logical)
-    return statements_of(fact for fact in kept if fact[1] != OWL.imports)
+    return statements_of(fact for fact in _without_headers(closure.facts) if fact[1] != OWL.imports)
+
+
+def _without_headers(facts: list[Fact]) -> Iterator[Fact]:
+    """An ontology's header describes a file and not the world. Its imports stay."""
+    headers = {s for s, p, o in facts if o == OWL.Ontology and p == RDF.type}
+    logical = {s for s, _, o in facts if o in (OWL.ObjectProperty, OWL.DatatypeProperty)}
+    kept = {OWL.imports, *logical}
+    return (fact for fact in facts if fact[0] not in headers or fact[1] in kept)
 
 
 def imported(path: Path, closures: list[Closure]) -> Proposal:

@@ -35,11 +35,13 @@ class Document:
     """`place` is a path, the address of what was fetched, or empty for what no file holds.
 
     `guessed` are names that it does not declare, and whose kind was told from their use.
+    `source` is its text, if the OWL API made the triples.
     """
 
     place: Path | str
     facts: list[Fact]
     guessed: list[str] = field(default_factory=list)
+    source: bytes = b""
 
     @cached_property
     def names(self) -> list[str]:
@@ -82,6 +84,7 @@ def read_document(
     base = place.as_uri() if isinstance(place, Path) else place
     syntax, data = recognise(data, base, external_entities)
     guessed: list[str] = []
+    source = b"" if syntax in _RDF else data
     try:
         if syntax not in _RDF:
             data, guessed = _converted(data, syntax, base, hermit, imported)
@@ -93,7 +96,7 @@ def read_document(
         raise Unreadable(f"it is not valid {syntax.value}: {fault}. Mend it") from None
     if not facts and syntax is not Syntax.RDF_XML:
         raise Unreadable(f"read as {syntax.value}, it holds no statements. Check the path")
-    return Document(place, facts, guessed)
+    return Document(place, facts, guessed, source)
 
 
 def _facts(data: bytes, syntax: RdfFormat, base: str) -> list[Fact]:

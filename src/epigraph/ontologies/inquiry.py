@@ -14,6 +14,7 @@ from epigraph.ontologies.mending import (
     without_unused_expressions,
 )
 from epigraph.ontologies.survey import HERMIT, Inferred, Survey
+from epigraph.ontologies.zeros import BOTH_ZEROS, signs_of_zeros
 from epigraph.reasoning.hermit.client import Hermit, Undecided, document_of
 
 _JAVA_CLASS = re.compile(r"^[\w.]+Exception: ")
@@ -68,6 +69,9 @@ class Inquiry:
             "outside_dl": [],
             **reading_of(closures, partial),
         }
+        documents = (document for closure in closures for document in closure.documents)
+        if len({s for each in documents for s in signs_of_zeros(each.facts, each.source)}) > 1:
+            self.account["unchecked"].append(BOTH_ZEROS)
         self._stopped = any(each.failures for each in closures)
         written = [each.facts for each in closures]
         survey = self._open(written)

@@ -122,9 +122,9 @@ class Graph:
         insist(breaches(draft, profile.protections, self.schema))
         if any(isinstance(term, BlankNode) for fact in draft.removed() for term in fact):
             raise Objection(["A record's fact about a blank node cannot be removed."])
+        summary = self._gate.admit(draft, self._summary)  # First: only a sound edit can be read.
         own = self.own.after(self.store, draft.after, change.attached)
         own_gate = self._own_gate.admit(draft, own, self._gate.affected)
-        summary = self._gate.admit(draft, self._summary)
         self.gate_seconds += time.perf_counter() - started
         return draft, summary, own_gate
 

@@ -43,12 +43,21 @@ class Told:
             known = [fact for fact in seen if not replaced or fact[EG.toldIn] != replaced]
             new = [self._record(change, memo, fact) for fact in self._facts]
             triples = [fact[EG.triple] for fact in known + new]
-            subjects = [subject for subject, _, _ in self._facts]
-            insist(graph.own_shapes.violations({*graph.own.axioms, *triples}, subjects))
+            insist(self._violations(triples[: len(known)], triples[len(known) :]))
             found = ask_of_facts(graph, "clashes", triples)
         reader, facts = Reader(graph.store), known + new
         sides = (propose_clash(reader, change, [facts[n] for n in ns], why) for ns, why in found)
         return [earlier for earlier, _ in sides]
+
+    def _violations(self, known: list[str], new: list[str]) -> list[str]:
+        """Not those of the known facts: they are a note's fault, and a refusal would quote it."""
+        graph, subjects = self._graph, [subject for subject, _, _ in self._facts]
+
+        def given(triples: list[str]) -> set[str]:
+            return set(graph.own_shapes.violations({*graph.own.axioms, *triples}, subjects))
+
+        found = given(known + new)
+        return sorted(found and found - (given(known) - given(new)))
 
     def _record(self, change: Change, memo: Node, fact: Fact) -> Node:
         words = storable(self._vocabulary.sentence(fact))

@@ -14,6 +14,12 @@ from epigraph.reasoning.hermit.sentences import Verbaliser
 _PLACEHOLDER = "http://org.semanticweb.owlapi/error#"
 # The reasoners need no declarations, and opaque datatypes have a note of their own.
 _TOLERATED = ("UseOfUndeclared", "UseOfDefinedDatatypeInLiteral", "UseOfUnknownDatatype")
+_EXCLUSIONS = {
+    "DIFFERENT_INDIVIDUALS": "getIndividuals",
+    "DISJOINT_OBJECT_PROPERTIES": "getProperties",
+    "DISJOINT_DATA_PROPERTIES": "getProperties",
+    "DISJOINT_UNION": "getClassExpressions",
+}
 
 
 def violations(ontology: Any, profile: str) -> Iterator[tuple[str, Any, Any]]:
@@ -46,12 +52,21 @@ def unread(ontology: Any, words: Verbaliser) -> list[str]:
     terms = (each for each in ontology.getSignature() if iri_of(each).startswith(_PLACEHOLDER))
     axioms = {axiom for term in terms for axiom in ontology.getReferencingAxioms(term)}
     found = {re.sub(r"\bError\d+", "a malformed expression", words.sentence(a)) for a in axioms}
+    found.update(f"{axiom}, which needs two different terms" for axiom in _lone_terms(ontology))
     syntax = ontology.getOWLOntologyManager().getOntologyFormat(ontology)
     for triple in syntax.getOntologyLoaderMetaData().getUnparsedTriples():
         parts = triple.getSubject(), triple.getPredicate(), triple.getObject()
         if not str(parts[1].getIRI()).startswith(f"{OWL.base}annotated"):
             found.add(" ".join(_term(each, words) for each in parts))
     return sorted(found)
+
+
+def _lone_terms(ontology: Any) -> Iterator[Any]:
+    """The OWL API drops a repeated term, so these may have said that one excludes itself."""
+    for kind, terms in _EXCLUSIONS.items():
+        for axiom in ontology.getAxioms(getattr(owl("owlapi.model.AxiomType"), kind)):
+            if getattr(axiom, terms)().size() == 1:
+                yield axiom.getAxiomWithoutAnnotations()
 
 
 def _term(node: Any, words: Verbaliser) -> str:

@@ -29,6 +29,11 @@ _PAST_MILLISECONDS = re.compile(r"(?<=:\d\d\.\d{3})\d+")
 # HermiT's strings cannot hold these, so it would call them outside xsd:string.
 _NOT_ITS_CHARACTER = re.compile("[\r\U00010000-\U0010ffff]")
 _PRIVATE_USE = range(0xE000, 0xF900)
+# For each datatype that it has, what shows that a literal must be rewritten.
+_ODD = {
+    **dict.fromkeys(_TIMES, _PAST_MILLISECONDS),
+    **dict.fromkeys((XSD.string.value, RDF.PlainLiteral.value), _NOT_ITS_CHARACTER),
+}
 
 
 def opaque_datatypes(ontology: Any) -> list[str]:
@@ -40,11 +45,9 @@ def hermit_view(ontology: Any) -> Any:
     """The ontology itself, unless some axiom must be rewritten."""
     lacking = set(_lacking(ontology))
     doubted = {axiom for each in lacking for axiom in _logical_uses(ontology, each)}
-    for name in (*_TIMES, XSD.string.value, RDF.PlainLiteral.value):
-        uses = ontology.getReferencingAxioms(factory().getOWLDatatype(iri(name)))
-        uses.retainAll(ontology.getLogicalAxioms())
-        odd = _PAST_MILLISECONDS if name in _TIMES else _NOT_ITS_CHARACTER
-        if odd.search(str(uses)):
+    for datatype in ontology.getDatatypesInSignature():
+        odd = _ODD.get(iri_of(datatype))
+        if odd and odd.search(str(uses := _logical_uses(ontology, datatype))):
             doubted.update(axiom for axiom in uses if odd.search(str(axiom)))
     if not doubted:
         return ontology
@@ -85,10 +88,10 @@ def _lacking(ontology: Any) -> list[Any]:
     ]
 
 
-def _logical_uses(ontology: Any, datatype: Any) -> list[Any]:
+def _logical_uses(ontology: Any, datatype: Any) -> Any:
     uses = ontology.getReferencingAxioms(datatype)
     uses.retainAll(ontology.getLogicalAxioms())
-    return list(uses)
+    return uses
 
 
 def _replaced(axioms: Any, kind: str, replace: Any) -> Any:

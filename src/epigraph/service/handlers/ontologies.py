@@ -6,6 +6,7 @@ from typing import Any
 
 from epigraph.api.errors import NotPermitted, UsageError
 from epigraph.api.operations import ontology_results as results
+from epigraph.axioms.facts.checking import check_facts
 from epigraph.kg.export import own_shapes, workspace_facts
 from epigraph.kg.own import OwnOntology
 from epigraph.kg.statements import facts_in_statements
@@ -60,6 +61,7 @@ class _Desk:
         if file is None:
             memory = self.call.memory
             with memory.graph.lock:
+                check_facts(memory.graph, self.call.principal)
                 return Closure([Document("", workspace_facts(memory.store, memory.graph.schema))])
         path = self.locate(Path(file))
         try:
