@@ -24,10 +24,10 @@ def submit(
 ) -> EditResult:
     """An agent's edit always waits for the person. One that the gate would refuse never does."""
     with graph.gating(principal):
-        before = graph.own.statements
-        insist(trespasses(proposal.removes - before, graph.schema))
-        removes, iri = proposal.removes & before, mint("edit")
-        removes |= _annotations_of(removes, before)
+        before = graph.own
+        insist(trespasses(proposal.removes - before.statements, graph.schema))
+        removes, iri = proposal.removes & before.statements, mint("edit")
+        removes |= _annotations_of(removes, before.statements)
         if not removes and not _adds_anything(graph, proposal):
             return {**result_of(graph, None, set(), set()), "notes": proposal.notes}
 
@@ -42,10 +42,10 @@ def submit(
             return change
 
         if waits := wait or principal.agent is not None:
-            after = graph.rehearse(change_with(applied=True)).statements
+            after = graph.rehearse(change_with(applied=True))
         graph.commit(change_with(applied=not waits))
-        after = after if waits else graph.own.statements
-    result = result_of(graph, graph.store.node(iri), after - before, before - after)
+        after = after if waits else graph.own
+    result = result_of(graph, graph.store.node(iri), *before.changes_to(after))
     return {**result, "notes": proposal.notes}
 
 
@@ -74,15 +74,14 @@ def _apply(graph: Graph, change: Change, edit: NamedNode) -> None:
 def decide(graph: Graph, principal: Principal, iri: NamedNode, decision: str) -> EditResult:
     """`decision` is accept, reject or revert."""
     with graph.changing(EG.Asserting, principal) as change:
-        state, before = state_of(edit_at(graph, iri).record), graph.own.statements
+        state, before = state_of(edit_at(graph, iri).record), graph.own
         if state != ("applied" if decision == "revert" else "pending"):
             raise UsageError(f"That change is {state}, so you cannot {decision} it.")
         if decision == "accept":
             _apply(graph, change, iri)
         else:
             change.retire(iri)
-    after = graph.own.statements
-    return result_of(graph, graph.store.node(iri), after - before, before - after)
+    return result_of(graph, graph.store.node(iri), *before.changes_to(graph.own))
 
 
 def edit_at(graph: Graph, iri: NamedNode) -> Edit:

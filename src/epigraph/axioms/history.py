@@ -56,8 +56,7 @@ def described(graph: Graph, edit: Edit, shown: int) -> EditResult:
     adds: Set[Statement] = edit.adds
     removes: Set[Statement] = edit.removes
     if state_of(edit.record) == "pending":
-        now, then = graph.own.statements, OwnOntology([*graph.own.edits, edit]).statements
-        adds, removes = then - now, now - then
+        adds, removes = graph.own.changes_to(OwnOntology([*graph.own.edits, edit]))
     return result_of(graph, edit.record, adds, removes, shown)
 
 

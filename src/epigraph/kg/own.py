@@ -87,6 +87,14 @@ class OwnOntology:
             edits.append(Edit.of(record, texts))
         return OwnOntology(edits)
 
+    def changes_to(self, other: "OwnOntology") -> tuple[set[Statement], set[Statement]]:
+        """What the other has gained and lost. Only edits that count in just one can matter."""
+        ours, theirs = ({e.record.iri: e for e in each.counting} for each in (self, other))
+        differing = (ours.get(iri) or theirs[iri] for iri in ours.keys() ^ theirs.keys())
+        touched = {statement for edit in differing for statement in edit.adds | edit.removes}
+        before, after = touched & self.statements, touched & other.statements
+        return after - before, before - after
+
     @cached_property
     def version(self) -> str:
         return digest(*(edit.record.iri for edit in self.edits))[:20]

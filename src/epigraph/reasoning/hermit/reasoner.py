@@ -16,6 +16,7 @@ from epigraph.reasoning.hermit.owlapi import (
     ontology_of,
     owl,
 )
+from epigraph.reasoning.hermit.tableau import is_satisfiable
 
 _PATIENCE_MS, _PATIENCE_MS_AN_AXIOM = 4000, 5
 
@@ -108,7 +109,7 @@ def empty_entities(ontology: Any) -> list[Any] | None:
         doubted = [probe for term, probe in probes.items() if not _has_member(ontology, term)]
         if hermit.ask(partial(_each_test_is_slow, probed)):
             doubted = doubted_in_modules(probed, doubted)
-        empty = {each for each in doubted if not hermit.ask(partial(_is_satisfiable, each))}
+        empty = {each for each in doubted if not hermit.ask(partial(is_satisfiable, each))}
     return sorted((entity for entity, probe in probes.items() if probe in empty), key=iri_of)
 
 
@@ -117,7 +118,7 @@ def doubted_in_modules(ontology: Any, classes: list[Any]) -> list[Any]:
     cleared: set[Any] = set()
     for batch, module in modules_for(ontology, sorted(classes, key=iri_of)):
         with hermit_on(module) as reasoner:
-            cleared.update(each for each in batch if _is_satisfiable(each, reasoner))
+            cleared.update(each for each in batch if is_satisfiable(each, reasoner))
     return [each for each in classes if each not in cleared]
 
 
@@ -135,15 +136,6 @@ def _each_test_is_slow(ontology: Any, reasoner: Any) -> bool:
     if compiled.getDLClauses().size() > 20 * ontology.getLogicalAxiomCount():
         return True
     return bool(compiled.hasNominals() and compiled.getPositiveFacts().size() > 1000)
-
-
-def _is_satisfiable(named: Any, reasoner: Any) -> bool:
-    """Asks the tableau itself, which spares HermiT compiling each question as an ontology."""
-    task = owl("HermiT.tableau.ReasoningTaskDescription").isABoxSatisfiable()
-    member = owl("HermiT.model.Individual").createAnonymous("member")
-    concept = owl("HermiT.model.AtomicConcept").create(iri_of(named))
-    atoms = java_set([owl("HermiT.model.Atom").create(concept, member)])
-    return bool(reasoner.getTableau().isSatisfiable(False, atoms, None, None, None, None, task))
 
 
 def entails(reasoner: Any, axiom: Any | None) -> bool:

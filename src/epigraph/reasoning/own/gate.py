@@ -41,12 +41,12 @@ class OwnGate:
         return gate
 
     def _admit_edit(self, after: OwnOntology) -> "OwnGate":
-        insist(trespasses(new := after.statements - self.own.statements, self._schema))
+        new, lost = self.own.changes_to(after)
+        insist(trespasses(new, self._schema))
         gate = OwnGate(after, self._schema, self._hermit)
         insist(gate.shapes.violations(after.axioms))
         added, key, reasons = new - after.shapes, key_of(after, self._schema), None
-        only_grows = len(self.own.axioms) + len(added) == len(after.axioms)
-        if only_grows and len(added) <= _FEW:
+        if lost <= self.own.shapes and len(added) <= _FEW:
             asked = f"{_ADMITTING}:addition", key, document_of(facts_in_statements(added)).decode()
             reasons = ask_about(self.own, self._schema, self._hermit, *asked)
         if reasons is None:

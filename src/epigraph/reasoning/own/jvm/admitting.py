@@ -8,6 +8,7 @@ from epigraph.reasoning.hermit.explaining import follows, justify
 from epigraph.reasoning.hermit.owlapi import factory, iri_of, java_set, ontology_of, owl
 from epigraph.reasoning.hermit.reasoner import emptiness_of, empty_entities, hermit_on
 from epigraph.reasoning.hermit.sentences import Verbaliser
+from epigraph.reasoning.hermit.tableau import is_satisfiable
 from epigraph.reasoning.own.jvm.held import expect
 from epigraph.reasoning.own.jvm.reach import Reach
 from epigraph.reasoning.own.jvm.session import Session
@@ -47,7 +48,7 @@ def addition(session: Session, key: str, ntriples: str) -> list[str] | None:
         if not (defined := _definition(session, logical, fresh)):
             return None
         ((name, members),) = defined.items()
-        if not session.reasoner_for(terms).isSatisfiable(members):
+        if not is_satisfiable(members, session.reasoner_for(terms)):
             with session.supposing(parsed) as ontology:
                 return [_clash(ontology, name)]
 

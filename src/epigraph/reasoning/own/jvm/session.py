@@ -6,18 +6,19 @@ from functools import cache
 from typing import Any
 
 import jpype
-from pyoxigraph import NamedNode
+from pyoxigraph import Literal, NamedNode
 
 from epigraph.kg.statements import facts_in_text
+from epigraph.kg.terms import Fact, Subject
 from epigraph.kg.vocabulary import EG, RDF, RESERVED
 from epigraph.reasoning.hermit.owlapi import (
+    factory,
     iri,
     iri_of,
     java_set,
     load,
     ontology_of,
     owl,
-    source,
 )
 from epigraph.reasoning.hermit.reasoner import new_hermit
 
@@ -25,6 +26,11 @@ from epigraph.reasoning.hermit.reasoner import new_hermit
 @cache
 def _shipped(document: bytes) -> Any:
     return load(document)
+
+
+@cache
+def _kinds() -> list[Any]:
+    return list(owl("owlapi.model.EntityType").values())
 
 
 class Session:
@@ -68,17 +74,21 @@ class Session:
         return self.ontology.getABoxAxioms(owl("owlapi.model.parameters.Imports").EXCLUDED)
 
     def entities(self, name: str) -> list[Any]:
-        return list(self.ontology.getEntitiesInSignature(iri(name)))
+        """The OWL API's own method for this reads the whole signature."""
+        build, named = factory().getOWLEntity, iri(name)
+        possible = (build(kind, named) for kind in _kinds())
+        return list(filter(self.ontology.containsEntityInSignature, possible))
 
     def parse(self, ntriples: str) -> Any:
         """The axioms of some statements, with each term as the kind that it has here."""
-        names = {t.value for f in facts_in_text(ntriples) for t in f if isinstance(t, NamedNode)}
-        context = "".join(
-            f"<{name}> {RDF.type} <{entity.getEntityType().getIRI()}> .\n"
+        facts = facts_in_text(ntriples)
+        names = {term for fact in facts for term in fact if isinstance(term, NamedNode)}
+        context: list[Fact] = [
+            (name, RDF.type, NamedNode(str(entity.getEntityType().getIRI())))
             for name in names
-            for entity in (() if name.startswith(RESERVED) else self.entities(name))
-        )
-        return axioms_in(context + ntriples)
+            for entity in (() if name.value.startswith(RESERVED) else self.entities(name.value))
+        ]
+        return axioms_in(context + facts)
 
     def add(self, axioms: Any) -> None:
         self.ontology.getOWLOntologyManager().addAxioms(self.ontology, axioms)
@@ -123,15 +133,21 @@ def is_record_class(entity: Any) -> bool:
     return iri_of(entity).startswith(EG.base) and iri_of(entity) != EG.Concept.value
 
 
-def axioms_in(ntriples: str) -> Any:
-    """Straight from the parser: for a few triples, a manager's loading costs most of the time."""
-    parser, settings = _parser()
-    parser.parse(source(ntriples.encode(), "NTriples"), parsed := ontology_of(()), settings)
+def axioms_in(facts: list[Fact]) -> Any:
+    """Straight to the OWL API's reader of triples: for a few, a parser costs most of the time."""
+    settings = owl("owlapi.model.OWLOntologyLoaderConfiguration")()
+    reader = owl("owlapi.rdf.rdfxml.parser.OWLRDFConsumer")(parsed := ontology_of(()), settings)
+    reader.setOntologyFormat(owl("owlapi.formats.NTriplesDocumentFormat")())
+    for subject, predicate, value in facts:
+        about = _spelled(subject), predicate.value
+        if isinstance(value, Literal):
+            datatype = None if value.language else value.datatype.value
+            reader.statementWithLiteralValue(*about, value.value, value.language, datatype)
+        else:
+            reader.statementWithResourceValue(*about, _spelled(value))
+    reader.endModel()
     return parsed.getAxioms()
 
 
-@cache
-def _parser() -> tuple[Any, Any]:
-    syntax = owl("owlapi.formats.NTriplesDocumentFormatFactory")()
-    settings = owl("owlapi.model.OWLOntologyLoaderConfiguration")()
-    return owl("owlapi.rio.RioParserImpl")(syntax), settings
+def _spelled(node: Subject) -> str:
+    return node.value if isinstance(node, NamedNode) else f"_:genid-{node.value}"
