@@ -31,7 +31,7 @@ def test_the_types_of_records_are_those_that_hermit_gives_on_the_whole_graph(
         workspace.holds("")
         store, schema = workspace.memory.store, workspace.memory.graph.schema
         asked = "epigraph.axioms.jvm.inferring:own_types", ([],)
-        documents = b"", document_of(workspace_facts(store, schema))
+        documents = b"", document_of(workspace_facts(store, schema, workspace.memory.graph.own))
         key = f"whole graph {workspace.memory.graph.revision}"
         whole = hermit.ask("epigraph.reasoning.own.jvm.held:answer", key, documents, *asked)
         seen = [*store.facts(RDF.type), *store.facts(RDF.type, graph=GRAPH.inferred)]

@@ -223,6 +223,25 @@ def test_no_module_clears_a_class_that_is_empty_in_the_whole(read, hermit, besid
     assert cleared > 100 and empty > 4
 
 
+def test_the_tableau_answers_as_hermits_own_interface_does(read, beside_jvm):
+    roles = """TransitiveObjectProperty(:p0) InverseObjectProperties(:p1 :p2)
+        DisjointClasses(:C0 :C1) SubClassOf(:C2 ObjectAllValuesFrom(:p0 :C0))"""
+    answers = []
+    for seed in range(12):
+        pick = random.Random(seed).randrange
+        some = "ObjectSomeValuesFrom(:p{} ObjectIntersectionOf(:C{} {}))".format
+        asked = " ".join(
+            f"SubClassOf(:Q ObjectIntersectionOf(:C{pick(5)} "
+            f"{some(pick(3), pick(5), some(pick(3), pick(5), f':C{pick(9)}'))}))"
+            for _ in range(15)
+        )
+        texts = roles + random_axioms(seed, 4, expressive=True), asked
+        documents = (document_of(read(text).facts) for text in texts)
+        answers += beside_jvm.ask("in_jvm:by_tableau_and_by_interface", *documents)
+
+    assert set(answers) == {(True, True), (False, False)}
+
+
 def test_the_hierarchy_marks_what_is_inferred_and_can_be_written_out(saved, hermit, tmp_path):
     source = saved("""<urn:o> SubClassOf(:Cat :Animal)
         EquivalentClasses(:Keeper ObjectSomeValuesFrom(:owns :Animal))

@@ -1,5 +1,9 @@
-"""On random changes, the gate's verdict is that of pySHACL and HermiT on the whole graph."""
+"""On random changes, the gate's verdict is that of pySHACL and HermiT on the whole graph.
 
+EPIGRAPH_TEST_SEEDS=3 runs three seeds of each differential test instead of one.
+"""
+
+import os
 import random
 from collections import Counter
 
@@ -22,6 +26,7 @@ from epigraph.reasoning.rules import apply_rules
 
 SCHEMA = shipped_schema()
 STEPS = 70
+SEEDS = range(1, 1 + int(os.environ.get("EPIGRAPH_TEST_SEEDS", "1")))
 CLASSES, EDGES, ATTRIBUTES = (
     sorted((s for s, _, o in SCHEMA.facts if o == kind and isinstance(s, NamedNode)), key=str)
     for kind in (OWL.Class, OWL.ObjectProperty, OWL.DatatypeProperty)
@@ -38,9 +43,13 @@ def as_rdflib(facts):
     return rdflib.Graph().parse(data=ntriples(facts), format="nt")
 
 
+ONTOLOGY, SHAPES = as_rdflib(SCHEMA.facts), as_rdflib(SCHEMA.shapes)
+
+
 def on_the_whole_graph(facts, hermit):
-    whole = [*SCHEMA.facts, *facts]
-    if not pyshacl.validate(as_rdflib(whole), shacl_graph=as_rdflib(SCHEMA.shapes))[0]:
+    whole, data = [*SCHEMA.facts, *facts], as_rdflib(facts)
+    data += ONTOLOGY
+    if not pyshacl.validate(data, shacl_graph=SHAPES, abort_on_first=True)[0]:
         return "violates"
     try:
         return "passes" if hermit.is_coherent(whole) else "clashes"
@@ -79,9 +88,11 @@ def random_edit(rng, change, facts, with_axioms):
     pick(edits)()
 
 
-@pytest.mark.parametrize(("seed", "with_axioms"), [(1, False), (2, False), (3, False), (4, True)])
+@pytest.mark.parametrize("with_axioms", [False, True])
+@pytest.mark.parametrize("seed", SEEDS)
 def test_the_gate_agrees_with_the_whole_graph(tmp_path, hermit, seed, with_axioms):
-    rng, store, gate = random.Random(seed), Store(tmp_path / "graph"), Gate(SCHEMA, hermit)
+    rng = random.Random(seed + 3 * with_axioms)
+    store, gate = Store(tmp_path / "graph"), Gate(SCHEMA, hermit)
     summary, change, verdicts, shortcuts = None, sample(), Counter(), 0
     for step in range(STEPS):
         change.note({PROV.endedAtTime: now()})

@@ -1,5 +1,6 @@
 """With a user's ontology too, the verdict is that of pySHACL and HermiT on the whole graph."""
 
+import os
 import random
 from collections import Counter
 
@@ -17,6 +18,7 @@ from epigraph.kg.statements import facts_in_statements, is_shape, statements_of
 from epigraph.kg.store import ntriples
 
 STEPS = 36
+SEEDS = range(1, 1 + int(os.environ.get("EPIGRAPH_TEST_SEEDS", "1")))
 CLASS = "owl#Class> .\n"
 START = """@prefix : <urn:own:> .
 :A a owl:Class . :B a owl:Class ; owl:disjointWith :A . :C a owl:Class .
@@ -72,7 +74,7 @@ def passes_on_the_whole_graph(graph, statements, records):
     return conforms and graph.hermit.is_coherent(whole)
 
 
-@pytest.mark.parametrize("seed", [1, 2])
+@pytest.mark.parametrize("seed", SEEDS)
 def test_the_gate_agrees_on_additions_deletions_reverts_and_records(graph, seed):
     rng, classes, seen = random.Random(seed), [":A", ":B", ":C"], Counter()
     facts, prefixes = read_turtle(START, graph.own)

@@ -1,4 +1,4 @@
-"""The workspace as a reasoner, or pySHACL, should see it."""
+"""The workspace as a reasoner should see it."""
 
 from epigraph.kg.facts import Facts
 from epigraph.kg.own import OwnOntology
@@ -8,11 +8,7 @@ from epigraph.kg.store import Store
 from epigraph.kg.terms import Fact
 
 
-def workspace_facts(store: Store, schema: Schema) -> list[Fact]:
+def workspace_facts(store: Store, schema: Schema, own: OwnOntology) -> list[Fact]:
     """Both ontologies, the global facts that stand, and the records."""
-    own = facts_in_statements(OwnOntology.read(store).axioms | Facts(store).standing)
-    return [*schema.facts, *own, *store.facts()]
-
-
-def own_shapes(store: Store) -> list[Fact]:
-    return OwnOntology.read(store).shape_facts
+    stated = facts_in_statements(own.axioms | Facts(store).standing)
+    return [*schema.facts, *stated, *store.facts()]

@@ -1,4 +1,4 @@
-"""The embedded store. Anyone may read it; only `reasoning.graph.Graph` writes."""
+"""The store. Anyone may read it; only `Graph.commit` writes, and `Derived` its caches."""
 
 import shutil
 from collections.abc import Iterable, Iterator, Mapping

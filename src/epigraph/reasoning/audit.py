@@ -14,7 +14,7 @@ from epigraph.reasoning.shape_check import ShapeCheck
 def audit(graph: Graph, hermit: Hermit) -> CheckResult:
     schema, own, records = graph.schema, graph.own, list(graph.store.facts())
     with ThreadPoolExecutor(1) as beside:
-        logic = beside.submit(_consistency, workspace_facts(graph.store, schema), hermit)
+        logic = beside.submit(_consistency, workspace_facts(graph.store, schema, own), hermit)
         broken = ShapeCheck(schema, schema.shapes).violations(records)
         consistent, problems = logic.result()
     shapes = OwnShapes(own, schema, hermit)

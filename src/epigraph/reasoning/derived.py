@@ -4,26 +4,27 @@ They are brought up to date when they are read, so writing never waits for infer
 """
 
 import threading
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from itertools import chain
 
 from pyoxigraph import Literal, NamedNode
 
 from epigraph.kg.node import Node
 from epigraph.kg.schema import facts_of
-from epigraph.kg.store import Store
+from epigraph.kg.store import Graphs, Store
 from epigraph.kg.terms import Fact, Subject, Value, to_term
 from epigraph.kg.vocabulary import EG, GATE, GRAPH
 from epigraph.reasoning.draft import Draft
 
 GRAPHS = (GRAPH.facts, GRAPH.inferred, GATE.inferredOfOwn, GATE.kinds, GATE.marks, GATE.touched)
+_COPIES_OF_EDITS = (GRAPH.axioms, GRAPH.shapes)
 # After this many commits with no reader, noting stops, and the next reader starts afresh.
 LONGEST_LAG = 10_000
 _BEARS_ON_FACTS = {EG.triple, EG.involves, EG.snapshot, EG.editNumber}
 
 
 class Derived:
-    """Hold `lock` to bring them up to date."""
+    """Their one writer, which can reach no other graph. Hold `lock` to bring them up to date."""
 
     def __init__(self, store: Store) -> None:
         self.lock = threading.RLock()
@@ -32,6 +33,14 @@ class Derived:
         self._store = store
         self._since: int | None = self.marks()[GATE.since]
 
+    def write(self, removed: Graphs, added: Graphs, cleared: Collection[NamedNode] = ()) -> None:
+        assert {*removed, *added, *cleared} <= {*GRAPHS}
+        self._store.write(removed, added, cleared)
+
+    def mirror(self, graph: NamedNode, facts: Iterable[Fact]) -> None:
+        assert graph in (*GRAPHS, *_COPIES_OF_EDITS)
+        self._store.mirror(graph, facts)
+
     def marks(self, node: NamedNode = GATE.store) -> Node:
         return Node(node, self._store.describe(node, GATE.marks))
 
@@ -39,7 +48,7 @@ class Derived:
         """Replace some marks of some nodes."""
         old = (f for n in marks for f in facts_of(n, self.marks(n).facts) if f[1] in marks[n])
         new = ((n, key, to_term(v)) for n in marks for key in marks[n] for v in marks[n][key])
-        self._store.write({GATE.marks: old}, {GATE.marks: new})
+        self.write({GATE.marks: old}, {GATE.marks: new})
 
     def note(self, draft: Draft, removed: list[Fact], revision: int) -> list[Fact]:
         """What the commit is to add to the graph `gate:touched`."""

@@ -27,7 +27,7 @@ def infer_records(graph: Graph, axioms: str) -> None:
             return
         if not follows_on:
             derived.mark({GATE.store: {GATE.recordsIn: []}})
-            store.write({}, {}, cleared=[GATE.kinds])
+            derived.write({}, {}, cleared=[GATE.kinds])
         derived.note_from(graph.revision)
     kinds = Kinds(store, graph.schema)
     if follows_on:
@@ -44,7 +44,7 @@ def infer_records(graph: Graph, axioms: str) -> None:
     for done in range(0, len(nodes), RECORDS_AT_ONCE):
         report("Inferring types", done, len(nodes))
         _retype(graph, kinds, islice(waiting, RECORDS_AT_ONCE))
-    store.write({GATE.touched: notes}, {})
+    derived.write({GATE.touched: notes}, {})
     derived.mark({GATE.store: {GATE.recordsIn: [axioms]}})
 
 
@@ -60,7 +60,7 @@ def _retype(graph: Graph, kinds: Kinds, nodes: Iterable[Subject]) -> None:
             held = store.describe(node, GRAPH.inferred).get(RDF.type, set())
             removed += [(node, RDF.type, each) for each in held - types]
             added += [(node, RDF.type, each) for each in types - held]
-    store.write({GRAPH.inferred: removed}, {GRAPH.inferred: added})
+    graph.derived.write({GRAPH.inferred: removed}, {GRAPH.inferred: added})
 
 
 def _inferred_types(graph: Graph, kinds: Iterable[Kind]) -> dict[Kind, set[Term]]:
@@ -71,7 +71,7 @@ def _inferred_types(graph: Graph, kinds: Iterable[Kind]) -> dict[Kind, set[Term]
         pairs = ask_about(graph.own, graph.schema, graph.hermit, *asked)
         found = [(NamedNode(a), RDF.type, NamedNode(b)) for a, b in pairs if a.startswith(OURS)]
         known: list[Fact] = [(name, GATE.known, name) for name in new]
-        store.write({}, {GATE.kinds: known + [fact for fact in found if fact[0] in new]})
+        graph.derived.write({}, {GATE.kinds: known + [fact for fact in found if fact[0] in new]})
     return {
         kind: store.describe(name, GATE.kinds).get(RDF.type, set())
         - {value for predicate, _, value in kind if predicate == RDF.type}

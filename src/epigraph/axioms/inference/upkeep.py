@@ -61,11 +61,11 @@ def _show_asserted(graph: Graph, own: OwnOntology, standing: set[Statement]) -> 
     with _unless_done(graph, GATE.axiomsIn, key_of(own, graph.schema)) as due:
         if due:
             shipped = set(map(line_of, graph.schema.facts))
-            graph.store.mirror(GRAPH.axioms, facts_in_statements(own.axioms - shipped))
-            graph.store.mirror(GRAPH.shapes, facts_in_statements(own.shapes))
+            graph.derived.mirror(GRAPH.axioms, facts_in_statements(own.axioms - shipped))
+            graph.derived.mirror(GRAPH.shapes, facts_in_statements(own.shapes))
     with _unless_done(graph, GATE.factsIn, digest(*sorted(standing))) as due:
         if due:
-            graph.store.mirror(GRAPH.facts, facts_in_statements(standing))
+            graph.derived.mirror(GRAPH.facts, facts_in_statements(standing))
 
 
 def _infer_own(graph: Graph, own: OwnOntology, standing: set[Statement]) -> None:
@@ -79,7 +79,7 @@ def _infer_own(graph: Graph, own: OwnOntology, standing: set[Statement]) -> None
         wanted: set[Fact] = {fact for fact in facts if line_of(fact) not in asserted}
         held = set(graph.store.facts(predicate, graph=GATE.inferredOfOwn))
         graphs = (GRAPH.inferred, GATE.inferredOfOwn)
-        graph.store.write(
+        graph.derived.write(
             dict.fromkeys(graphs, held - wanted), dict.fromkeys(graphs, wanted - held)
         )
 

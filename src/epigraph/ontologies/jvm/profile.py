@@ -8,10 +8,9 @@ import jpype
 
 from epigraph.kg.vocabulary import OWL
 from epigraph.reasoning.hermit.opaque import hermit_view
-from epigraph.reasoning.hermit.owlapi import iri_of, owl
+from epigraph.reasoning.hermit.owlapi import UNREADABLE, iri_of, owl
 from epigraph.reasoning.hermit.sentences import Verbaliser
 
-_PLACEHOLDER = "http://org.semanticweb.owlapi/error#"
 # The reasoners need no declarations, and opaque datatypes have a note of their own.
 _TOLERATED = ("UseOfUndeclared", "UseOfDefinedDatatypeInLiteral", "UseOfUnknownDatatype")
 _EXCLUSIONS = {
@@ -49,7 +48,7 @@ def outside_dl(ontology: Any, words: Verbaliser) -> tuple[list[str], list[str]]:
 
 def unread(ontology: Any, words: Verbaliser) -> list[str]:
     """The parts that are no OWL construct, such as a restriction with no property."""
-    terms = (each for each in ontology.getSignature() if iri_of(each).startswith(_PLACEHOLDER))
+    terms = (each for each in ontology.getSignature() if iri_of(each).startswith(UNREADABLE))
     axioms = {axiom for term in terms for axiom in ontology.getReferencingAxioms(term)}
     found = {re.sub(r"\bError\d+", "a malformed expression", words.sentence(a)) for a in axioms}
     found.update(f"{axiom}, which needs two different terms" for axiom in _lone_terms(ontology))

@@ -8,9 +8,14 @@ model needs only the ⊥-module of the classes in question.
 from collections.abc import Iterator
 from typing import Any
 
-import jpype
-
-from epigraph.reasoning.hermit.owlapi import factory, java_set, kind_of, ontology_of, owl
+from epigraph.reasoning.hermit.owlapi import (
+    factory,
+    java_set,
+    kind_of,
+    module_extractor,
+    ontology_of,
+    owl,
+)
 
 _CLASSES_IN_A_MODULE = 16
 _ABOUT_NAMED_INDIVIDUALS = ("HasKey", "Rule")
@@ -21,11 +26,7 @@ def modules_for(ontology: Any, classes: list[Any]) -> Iterator[tuple[list[Any], 
     """Batches of the classes, each with its module. There are none if the argument fails."""
     if (axioms := _terminology(ontology)) is None:
         return
-    terminology = ontology_of(axioms)
-    package = "uk.ac.manchester.cs.owlapi.modularity"
-    extractor = jpype.JClass(f"{package}.SyntacticLocalityModuleExtractor")(
-        terminology.getOWLOntologyManager(), terminology, jpype.JClass(f"{package}.ModuleType").BOT
-    )
+    extractor = module_extractor(ontology_of(axioms))
     definitions = ontology.getAxioms(owl("owlapi.model.AxiomType").DATATYPE_DEFINITION)
     for start in range(0, len(classes), _CLASSES_IN_A_MODULE):
         batch = classes[start : start + _CLASSES_IN_A_MODULE]

@@ -6,6 +6,9 @@ from typing import Any
 
 import jpype
 
+# What the OWL API puts in place of an expression that it cannot read.
+UNREADABLE = "http://org.semanticweb.owlapi/error#"
+
 
 @cache
 def owl(name: str) -> Any:
@@ -67,3 +70,11 @@ def ontology_of(axioms: Iterable[Any]) -> Any:
     manager = jpype.JClass("uk.ac.manchester.cs.owl.owlapi.OWLOntologyManagerImpl")(factory(), lock)
     manager.setOntologyFactories(_ontology_factories())
     return manager.createOntology(java_set(axioms))
+
+
+def module_extractor(ontology: Any) -> Any:
+    """Its `extract` gives the axioms that can matter to some terms: a ⊥-module."""
+    package = "uk.ac.manchester.cs.owlapi.modularity"
+    return jpype.JClass(f"{package}.SyntacticLocalityModuleExtractor")(
+        ontology.getOWLOntologyManager(), ontology, jpype.JClass(f"{package}.ModuleType").BOT
+    )

@@ -7,8 +7,7 @@ from typing import Any
 from epigraph.api.errors import NotPermitted, UsageError
 from epigraph.api.operations import ontology_results as results
 from epigraph.axioms.facts.checking import check_facts
-from epigraph.kg.export import own_shapes, workspace_facts
-from epigraph.kg.own import OwnOntology
+from epigraph.kg.export import workspace_facts
 from epigraph.kg.statements import facts_in_statements
 from epigraph.ontologies import diffing, reporting, tools, validating
 from epigraph.ontologies.checks import load_checks
@@ -46,9 +45,7 @@ class _Desk:
         return self.call.caller.locate(path, self.call.memory.store)
 
     def own_ontology(self) -> Document:
-        with self.call.memory.graph.lock:
-            axioms = OwnOntology.read(self.call.memory.store).axioms
-        return Document("", list(facts_in_statements(axioms)))
+        return Document("", facts_in_statements(self.call.memory.graph.own.axioms))
 
     def read_ontology(self, file: Path | None) -> Closure:
         """Of the workspace, only the ontologies: HermiT would load each record for each class."""
@@ -59,10 +56,10 @@ class _Desk:
     def read(self, file: str | Path | None) -> Closure:
         """A file with its imports, or all of the workspace."""
         if file is None:
-            memory = self.call.memory
-            with memory.graph.lock:
-                check_facts(memory.graph, self.call.principal)
-                return Closure([Document("", workspace_facts(memory.store, memory.graph.schema))])
+            with (graph := self.call.memory.graph).lock:
+                check_facts(graph, self.call.principal)
+                facts = workspace_facts(graph.store, graph.schema, graph.own)
+            return Closure([Document("", facts)])
         path = self.locate(Path(file))
         try:
             return read_closure(path, self.hermit, self.locate, self.fetch)
@@ -156,7 +153,7 @@ def onto_validate(
     with _desk(call, "Validating", **options) as desk:
         closures = list(map(desk.read, shapes or ()))
         if file is None and not shapes:
-            facts = [*call.memory.graph.schema.shapes, *own_shapes(call.memory.store)]
+            facts = [*call.memory.graph.schema.shapes, *call.memory.graph.own.shape_facts]
             closures = [Closure([Document("", facts)])]
         return validating.validate(
             desk.hermit, desk.read(file), closures, desk.ignore_missing_imports

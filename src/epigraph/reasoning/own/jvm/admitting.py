@@ -5,7 +5,7 @@ from typing import Any
 
 from epigraph.kg.vocabulary import OURS
 from epigraph.reasoning.hermit.explaining import follows, justify
-from epigraph.reasoning.hermit.owlapi import factory, iri_of, java_set, ontology_of, owl
+from epigraph.reasoning.hermit.owlapi import UNREADABLE, factory, iri_of, java_set, ontology_of, owl
 from epigraph.reasoning.hermit.reasoner import emptiness_of, empty_entities, hermit_on
 from epigraph.reasoning.hermit.sentences import Verbaliser
 from epigraph.reasoning.hermit.tableau import is_satisfiable
@@ -16,8 +16,6 @@ from epigraph.reasoning.own.jvm.substitution import Substitution, all_of, none_o
 
 EXPLAINED = 3
 NAMED = 20
-# What the OWL API puts in place of an expression that it cannot read.
-_UNREADABLE = "http://org.semanticweb.owlapi/error#"
 
 
 def whole(key: str, documents: tuple[bytes, bytes]) -> list[str]:
@@ -34,7 +32,7 @@ def addition(session: Session, key: str, ntriples: str) -> list[str] | None:
     parsed = session.parse(ntriples)
     terms = {term for axiom in parsed for term in axiom.getSignature() if not term.isBuiltIn()}
     fresh = {term for term in terms if not session.ontology.containsEntityInSignature(term)}
-    if any(session.entities(iri_of(t)) or iri_of(t).startswith(_UNREADABLE) for t in fresh):
+    if any(session.entities(iri_of(t)) or iri_of(t).startswith(UNREADABLE) for t in fresh):
         return None  # A further kind for a name changes how earlier statements are read.
     logical = [axiom for axiom in parsed if axiom.isLogicalAxiom()]
     defined: dict[Any, Any] = {}
@@ -105,7 +103,7 @@ def _clash(ontology: Any, empty: Any | None) -> str:
 def _unreadable(session: Session) -> Iterator[str]:
     words, ontology = Verbaliser(session.ontology), session.ontology
     for term in ontology.getSignature():
-        for axiom in ontology.getReferencingAxioms(term) if _UNREADABLE in iri_of(term) else ():
+        for axiom in ontology.getReferencingAxioms(term) if UNREADABLE in iri_of(term) else ():
             yield f"An expression is not complete OWL, in: {words.sentence(axiom)}."
 
 

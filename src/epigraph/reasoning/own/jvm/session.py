@@ -5,7 +5,6 @@ from contextlib import contextmanager
 from functools import cache
 from typing import Any
 
-import jpype
 from pyoxigraph import Literal, NamedNode
 
 from epigraph.kg.statements import facts_in_text
@@ -17,6 +16,7 @@ from epigraph.reasoning.hermit.owlapi import (
     iri_of,
     java_set,
     load,
+    module_extractor,
     ontology_of,
     owl,
 )
@@ -120,12 +120,7 @@ class Session:
 
 
 def module_of(ontology: Any, signature: Any) -> Any:
-    """The axioms that can matter to these terms: a ⊥-module."""
-    modularity = "uk.ac.manchester.cs.owlapi.modularity"
-    logical = ontology_of(ontology.getLogicalAxioms())
-    extractor = jpype.JClass(f"{modularity}.SyntacticLocalityModuleExtractor")(
-        logical.getOWLOntologyManager(), logical, jpype.JClass(f"{modularity}.ModuleType").BOT
-    )
+    extractor = module_extractor(ontology_of(ontology.getLogicalAxioms()))
     return java_set(extractor.extract(java_set(signature)))
 
 
