@@ -224,8 +224,8 @@ def test_no_module_clears_a_class_that_is_empty_in_the_whole(read, hermit, besid
 
 
 def test_the_tableau_answers_as_hermits_own_interface_does(read, beside_jvm):
-    roles = """TransitiveObjectProperty(:p0) InverseObjectProperties(:p1 :p2)
-        DisjointClasses(:C0 :C1) SubClassOf(:C2 ObjectAllValuesFrom(:p0 :C0))"""
+    roles = """TransitiveObjectProperty(:t) SubObjectPropertyOf(:p0 :t) DisjointClasses(:C0 :C1)
+        InverseObjectProperties(:p1 :p2) SubClassOf(:C2 ObjectAllValuesFrom(:t :C0))"""
     answers = []
     for seed in range(12):
         pick = random.Random(seed).randrange

@@ -11,7 +11,7 @@ from epigraph.api.errors import Refused, UsageError
 from epigraph.kg.change import Change, Principal
 from epigraph.kg.node import Node
 from epigraph.kg.own import OwnOntology
-from epigraph.kg.schema import Schema
+from epigraph.kg.schema import Schema, facts_of
 from epigraph.kg.store import DATA, ONTOLOGY, Store
 from epigraph.kg.terms import NOT_XML, Fact, Value, now, to_term
 from epigraph.kg.vocabulary import EG, GATE, PROV
@@ -41,6 +41,7 @@ class Graph:
         self.listeners: list[Callable[[Draft], None]] = []
         self.gate_seconds = 0.0
         self._gate = Gate(schema, hermit)
+        self._state = self._stored_state()
         if (found := self._state[GATE.format]) not in (None, FORMAT):
             raise UsageError(
                 f"This workspace has format {found}, and this Epigraph reads format {FORMAT}. "
@@ -70,10 +71,6 @@ class Graph:
     @property
     def triples(self) -> int:
         return int(self._state[GATE.triples] or 0)
-
-    @property
-    def _state(self) -> Node:
-        return Node(GATE.store, self.store.describe(GATE.store, GATE.state))
 
     @contextmanager
     def changing(self, kind: NamedNode, principal: Principal) -> Iterator[Change]:
@@ -153,7 +150,7 @@ class Graph:
             # What derives from facts quotes them. It is made again when it is next needed.
             cleared=GRAPHS if erases else (),
         )
-        self._summary, self._own_gate = summary, own_gate
+        self._state, self._summary, self._own_gate = self._stored_state(), summary, own_gate
         self.derived.follow(draft, erases)
         for listener in self.listeners:
             listener(draft)
@@ -168,7 +165,11 @@ class Graph:
             {GATE.state: new_state, ONTOLOGY: self.schema.facts},
             cleared=(ONTOLOGY, GATE.summary),
         )
+        self._state = self._stored_state()
+
+    def _stored_state(self) -> Node:
+        return Node(GATE.store, self.store.describe(GATE.store, GATE.state))
 
     def _restate(self, values: dict[NamedNode, Value]) -> tuple[list[Fact], list[Fact]]:
-        old = [fact for fact in self.store.facts(graph=GATE.state) if fact[1] in values]
+        old = [fact for fact in facts_of(GATE.store, self._state.facts) if fact[1] in values]
         return old, [(GATE.store, key, to_term(value)) for key, value in values.items()]
