@@ -11,6 +11,7 @@ from epigraph.nightshift.backlog import Night
 from epigraph.nightshift.shift import run_shift
 from epigraph.retrieval.entries import scope_of
 from epigraph.retrieval.hits import Reader
+from epigraph.retrieval.search import Options
 
 ROOT = Path(__file__).parent.parent
 EXAMPLE_VAULT = ROOT / "examples" / "vault"
@@ -30,7 +31,9 @@ def contents(folder):
 
 
 def hits(memory, query, mode="fast", top_k=10, project=None, as_of=None):
-    return memory.searcher.search(query, mode, top_k, project, as_of).hits
+    """The whole ranking, with ScoreGate held open."""
+    ungated = Options(min_results=top_k)
+    return memory.searcher.search(query, mode, top_k, project, as_of, ungated).hits
 
 
 def names(found):

@@ -52,6 +52,7 @@ def test_a_second_hop_is_found_that_one_search_misses(filled):
 
     assert "b.md" not in names(search(filled, "hybrid").hits)
     assert {"a.md", "b.md"} <= set(names(answer.hits))
+    assert "b.md" in names(filled.searcher.search(QUESTION, "adore", 10, None, None).hits)
     assert "Vantrex" in answer.rounds[1]["added"][0]
 
 

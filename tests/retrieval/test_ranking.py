@@ -111,6 +111,28 @@ def test_titles_aliases_and_links_count(memory, vault):
     assert not {"title", "link"} & found["Other 0"].keys()
 
 
+def test_a_mention_does_not_lift_a_note_above_the_one_that_makes_it(memory, vault):
+    notes = {"Pump.md": "It runs for 20 minutes.", "Log.md": "The pump ran for 45 minutes."}
+    ingest(memory, PERSON, [write(vault, notes)])
+
+    assert names(hits(memory, "45 minutes"))[0] == "Log.md"
+
+
+@pytest.mark.parametrize("mode", ["fast", "hybrid"])
+def test_one_word_finds_its_note_by_meaning_among_few(memory, vault, mode):
+    wanted = {
+        "sailing": "The dinghy capsized when the wind caught the jib.",
+        "insects": "The bees swarmed in May, and left the hive.",
+        "baking": "Let the dough rise overnight before it goes in the oven.",
+        "money": "The invoice for the rent is overdue.",
+        "illness": "She has a fever and a bad cough.",
+        "music": "We rehearsed the second movement on violin and cello.",
+    }
+    ingest(memory, PERSON, [write(vault, {f"{n}.md": t for n, t in enumerate(wanted.values())})])
+
+    assert {word: hits(memory, word, mode)[0]["text"] for word in wanted} == wanted
+
+
 def test_the_parts_add_up_to_the_first_stage(memory, example):
     ingest(memory, PERSON, [example])
 

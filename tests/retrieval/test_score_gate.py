@@ -20,7 +20,7 @@ def test_the_answer_says_when_nothing_is_relevant(memory, example, mode):
     own = asked("How long can the gateway buffer readings when the uplink is down?")
     foreign = "Which composer wrote the opera about the barber of Seville?"
     assert own.nothing_relevant is False and own.hits[0]["relevance"] > 0.3
-    assert 3 <= len(own.hits) < 10
+    assert 2 <= len(own.hits) < 10
     assert asked(foreign).nothing_relevant is True
     assert [len(asked(foreign, min_results=n).hits) for n in (0, 3, 10)] == [0, 3, 10]
 

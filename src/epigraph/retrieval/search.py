@@ -135,16 +135,17 @@ class Searcher:
 def _answer(
     inquiry: Inquiry, mode: Mode, top_k: int, options: Options
 ) -> tuple[Answer, list[Found]]:
-    answer, found = Answer(), []
+    answer, found, least = Answer(), [], options.min_results
     # Half as many again as are wanted, so that the gate's z-scores have something to stand on.
     if ranking := inquiry.first_stage(max(DEPTH[mode], top_k + min(top_k // 2, 20))):
         if mode == "adore":
             adore = Adore(inquiry, ranking, options.model)
             ranking, answer.rounds, answer.stopped = adore.run(MAX_ROUNDS)
+            least = max(least, adore.needed)
         elif mode != "fast":
             ranking = inquiry.reranked(ranking)
         relevance = inquiry.relevance(ranking)
-        gate = ScoreGate(options.keep_z, options.min_results, top_k)
+        gate = ScoreGate(options.keep_z, least, top_k)
         for at in range(gate.keep(ranking.scores, relevance)):
             chance = (
                 round(relevance.of_any * float(relevance.of_each[at]), 3) if relevance else None

@@ -12,7 +12,7 @@ Mode = Literal["hybrid", "fast", "rerank", "adore", "chrono_ids"]
 SourceType = Literal["note", "paper", "record", "turn", "memo"]
 
 KEEP_Z = -1.0
-MIN_RESULTS = 3
+MIN_RESULTS = 2
 
 ModeOption = Annotated[
     Mode,

@@ -57,6 +57,8 @@ class Adore:
         self._first = first
         self._candidates = dict.fromkeys(first.pool.items[: first.pool.size])
         self.leads: list[Lead] = []
+        # How many hits it takes to show the likeliest second hop.
+        self.needed = 0
 
     def run(self, max_rounds: int) -> tuple[Ranking, list[Round], Reason]:
         stopper, rounds, steps = Stopper(max_rounds), [], self.steps()
@@ -65,6 +67,7 @@ class Adore:
             rounds.append(step.round)
             evidence = [iri for iri, grade in step.round["grades"].items() if grade >= WELL_GRADED]
             if reason := stopper.update(step.answer, evidence):
+                self.needed *= bool(evidence)
                 return step.ranking, rounds, reason
 
     def steps(self) -> Iterator[Step]:
@@ -134,6 +137,7 @@ class Adore:
             scores = np.asarray(sum(parts.values()))
             parts["hop, the likeliest"] = lift(scores, hop, GRADED)
         ranking = self._inquiry.reranked(self._inquiry.ranked(pool, parts, len(self._first.rows)))
+        self.needed = PLACE_OF_THE_HOP if hop in ranking.rows else 0
         if hop in ranking.rows:
             lifted = lift(ranking.scores, ranking.rows.index(hop), PLACE_OF_THE_HOP)
             return ranking.sorted_by(ranking.scores + lifted)

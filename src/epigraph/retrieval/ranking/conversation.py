@@ -51,7 +51,7 @@ def conversation_signals(pool: Pool, own: Scores) -> dict[str, Scores]:
     return {
         "keywords in context": standing(bm25(counts, lengths, pool.rarities, 0.5), KEYWORD_NOISE),
         "meaning in context": standing(cosines, COSINE_NOISE),
-        "best of the sitting": standing(sitting, 1),
+        "best in context": standing(sitting, 1),
         **signals,
     }
 

@@ -39,8 +39,10 @@ class Links:
         return np.maximum(self._marked(list(names)), linked)
 
     def from_any(self, rows: Sequence[int], strengths: Scores) -> Scores:
-        scores: Scores = (np.array([self.from_row(r) for r in rows]) * strengths[:, None]).max(0)
-        return scores
+        """A link counts for both its ends, so that it lifts nothing above what it comes from."""
+        scores = np.array([self.from_row(row) for row in rows]) * strengths[:, None]
+        scores[range(len(rows)), rows] = scores.max(1)
+        return np.asarray(scores.max(0))
 
     def _marked(self, targets: Sequence[bytes | str]) -> Scores:
         """The passages of one note share what points to it."""

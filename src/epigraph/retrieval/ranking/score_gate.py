@@ -9,7 +9,7 @@ from epigraph.retrieval.ranking.pool import Scores
 from epigraph.retrieval.ranking.relevance import Relevance
 
 # One relevant hit is worth reading this many characters for.
-WORTH_READING = 13_750
+WORTH_READING = 12_500
 # The answer is that nothing is relevant below this chance that anything is.
 ANYTHING = 0.3
 # Below this chance, no more than `min_results` are returned.
@@ -28,7 +28,7 @@ class ScoreGate:
         >>> ScoreGate(keep_z=-1, min_results=1, max_results=9).keep(np.array([5, 4, 4, -9]), None)
         3
         """
-        passing = z_scores(scores, 0.5) >= self.keep_z
+        passing = z_scores(scores, least_spread=1) >= self.keep_z
         if relevance:
             passing &= relevance.of_each * WORTH_READING >= relevance.cost
             passing &= relevance.of_any >= HOPELESS

@@ -46,9 +46,13 @@ def first_signals(pool: Pool, outline: Outline, sources: Sources) -> Signals:
 
 def _likeness(pool: Pool, leaders: list[int], shares: Scores) -> Scores:
     """How near each is to the best of the others. What is relevant to a topic lies together."""
+    if pool.turns.all():
+        return np.zeros(pool.size)
     cosines = pool.vectors[: pool.size] @ pool.vectors[leaders].T
-    cosines[leaders, range(len(leaders))] = 0
-    return standing(np.maximum(cosines, 0) ** 3 @ shares, KEYWORD_NOISE)
+    own = leaders, range(len(leaders))
+    cosines[own] = 0
+    cosines[own] = cosines.max(0)  # Else the best would be the one that is least like the best.
+    return standing(np.maximum(cosines, 0) ** 3 @ shares, COSINE_NOISE)
 
 
 def _dates(passages: Sequence[Profile], spans: list[Span], sources: Sources) -> Scores:
