@@ -21,6 +21,7 @@ from epigraph.retrieval.ranking.weights import FILE, WEIGHTS
 from epigraph.retrieval.search import DEPTH
 
 SHRINKAGE = 3e-3
+EITHER_WAY = ("asks", "in a brief query", "on a topic")
 # Queries that each set is asked from each other family.
 FOREIGN = 25
 
@@ -60,7 +61,7 @@ def fit_order(lists, prior=None) -> dict[str, float]:
         return value, rows.T @ (np.exp(scores) - targets) / len(lists) + SHRINKAGE * moved
 
     # Signals overlap, so left free, one could come to count against a hit to offset another.
-    bounds = [(None if name == "asks" or "brief" in name else 0, None) for name in names]
+    bounds = [(None if name.endswith(EITHER_WAY) else 0, None) for name in names]
     return dict(zip(names, minimize(loss, centre, jac=True, bounds=bounds).x, strict=True))
 
 
@@ -109,9 +110,9 @@ def main(sets: list[SearchSet]) -> None:
     def hopped(inquiry, query, first):
         adore = Adore(inquiry, first, None)
         adore.follow(next(adore.steps()))
-        return pooled(inquiry, query, *adore.signals())
+        return [pooled(inquiry, query, *adore.signals())] if adore.leads else []
 
-    WEIGHTS["hops"] = fit_order((hopped(*each) for each in firsts), WEIGHTS["first"])
+    WEIGHTS["hops"] = fit_order((one for each in firsts for one in hopped(*each)), WEIGHTS["first"])
     rounded = {t: {n: round(float(w), 3) for n, w in WEIGHTS[t].items()} for t in WEIGHTS}
     FILE.write_text(json.dumps(rounded, indent=2) + "\n", encoding="utf-8")
 

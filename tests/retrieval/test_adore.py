@@ -114,3 +114,10 @@ def test_the_reasons_to_stop_come_in_their_order(rounds, reason):
     stopper = Stopper(max_rounds=3)
 
     assert [stopper.update(*each) for each in rounds] == [*[None] * (len(rounds) - 1), reason]
+
+
+def test_nothing_is_followed_from_hits_that_are_of_no_use(filled):
+    answer = filled.searcher.search("Who composed the opera Carmen?", "adore", 5, None, None)
+
+    assert [each["added"] for each in answer.rounds] == [[], []]
+    assert answer.stopped == "coverage_saturation"

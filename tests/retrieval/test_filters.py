@@ -32,7 +32,11 @@ def test_each_filter_narrows_the_search(workspace, vault):
 
     assert found() == "abcdefm"
     assert found(source=["work"]) == found(source=["vault/work"]) == "ab"
-    assert found(source=[str(vault / "d.html"), "workshop"]) == "cd"
+    assert (
+        found(source=[str(vault / "d.html"), "workshop"])
+        == found(source=["c.md", "d.html"])
+        == "cd"
+    )
     assert (found(tag=["#project"]), found(tag=["project", "URGENT"])) == ("ab", "a")
     types = ("note", "paper", "turn", "record", "memo")
     assert [found(type=each) for each in types] == ["abc", "d", "e", "f", "m"]

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support import PERSON, write
+from support import PERSON, hits, names, write
 
 from epigraph.nightshift.ingest import ingest
 from epigraph.retrieval.ranking.relevance import Relevance
@@ -32,6 +32,7 @@ def test_relevance_is_unknown_where_a_model_is_missing(open_memory, vault, tmp_p
     answer = memory.searcher.search("operas", "hybrid", 3, None, None)
 
     assert (answer.nothing_relevant, answer.hits[0]["relevance"]) == (None, None)
+    assert "Relevance was not judged" in answer.notes[-1]
 
 
 def test_a_long_hit_needs_a_better_chance_than_a_short_one():
@@ -55,3 +56,19 @@ def test_the_gate_keeps_a_count_between_its_bounds(scores, keep_z, least, most):
 
     assert min(least, most, len(scores)) <= kept <= min(most, len(scores))
     assert kept <= ScoreGate(keep_z - 1, least, most).keep(ordered, None)
+
+
+def test_a_question_about_a_day_is_answered_by_that_days_note(memory, example):
+    ingest(memory, PERSON, [example])
+
+    answer = memory.searcher.search("what happened on 6 February 2025?", "hybrid", 5, None, None)
+
+    assert (names(answer.hits)[0], answer.nothing_relevant) == ("2025-02-06.md", False)
+
+
+def test_asking_for_more_hits_keeps_the_order_of_the_first(memory, example):
+    ingest(memory, PERSON, [example])
+
+    few, many = (hits(memory, "who approves a red alert?", "hybrid", top_k) for top_k in (3, 15))
+
+    assert few == many[:3]

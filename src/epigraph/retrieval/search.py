@@ -4,7 +4,7 @@ from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import NamedTuple
+from typing import NamedTuple, get_args
 
 import numpy as np
 
@@ -30,10 +30,11 @@ from epigraph.retrieval.marks import Marker, below_what_overrules_them
 from epigraph.retrieval.ranking.candidates import Finder
 from epigraph.retrieval.ranking.explanation import explanation
 from epigraph.retrieval.ranking.score_gate import ANYTHING, ScoreGate
+from epigraph.retrieval.ranking.stages import RERANKED
 from epigraph.retrieval.source_facts import Sources
 
 # How many candidates are ranked to the end; in all but `fast`, by the cross-encoder.
-DEPTH: dict[Mode, int] = {"fast": 15, "hybrid": 18, "chrono_ids": 18, "adore": 18, "rerank": 60}
+DEPTH: dict[Mode, int] = dict.fromkeys(get_args(Mode), RERANKED) | {"rerank": 60}
 
 
 @dataclass(frozen=True)
@@ -153,6 +154,12 @@ def _answer(
             scores = explanation(ranking, at) if options.explain else None
             found.append(Found(ranking.nodes[at], float(ranking.scores[at]), chance, scores))
         answer.nothing_relevant = relevance.of_any < ANYTHING if relevance else None
+        if relevance is None:
+            inquiry.notes.append("Relevance was not judged, so the hits may only be the nearest.")
+        if not found:
+            inquiry.notes.append(
+                "No passage passes ScoreGate. Raise min_results to see the nearest."
+            )
     else:
         answer.nothing_relevant = True
     answer.scored_by = list(dict.fromkeys(inquiry.scored_by))

@@ -21,7 +21,9 @@ ModeOption = Annotated[
 ]
 TopK = Annotated[int, "at most this many hits, up to 1000"]
 AsOf = Annotated[str | None, "answer as things stood at this ISO 8601 date or time"]
-Source = Annotated[list[str] | None, "only this file or folder, from here or from a vault's top"]
+Source = Annotated[
+    list[str] | None, "only this file or folder, which may be named by the end of its path"
+]
 Tag = Annotated[list[str] | None, "only notes with this tag, or one nested under it"]
 Type = Annotated[SourceType | None, "only this kind of text"]
 Since = Annotated[str | None, "only what was said from this date or time on"]

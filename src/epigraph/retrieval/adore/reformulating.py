@@ -21,15 +21,16 @@ class RareWord(NamedTuple):
 def rare_words(text: str, question: Question, index: KeywordIndex) -> list[RareWord]:
     """The words of a text that could lead on: rare, not in the question, and in another passage."""
     known = {*ASKING, *question.keywords}
-    written = {term: word for word in re.findall(r"\w+", text) for term in terms(word)}
+    # In a script without spaces, a run is many terms, and its rarest pairs are seldom words.
+    analysed = ((terms(word), word) for word in re.findall(r"\w+", text))
+    written = {found[0]: word for found, word in analysed if len(found) == 1}
     new = [term for term in written if term not in known and not term.isdigit()]
     rarest = index.weight_of_rarest()
     words = (
         RareWord(
             (rarity / rarest) ** 2 * (_NOT_A_NAME if written[term].islower() else 1),
             term,
-            # In a script without spaces, what was matched is a whole run of terms.
-            written[term] if terms(written[term]) == [term] else term,
+            written[term],
         )
         for term, rarity in zip(new, index.weights(new), strict=True)
         if rarity < rarest

@@ -54,7 +54,7 @@ class Adore:
         self._inquiry = inquiry
         self._finder = inquiry.finder
         self._model = model
-        self._first = first
+        self._first = inquiry.reranked(first)
         self._candidates = dict.fromkeys(first.pool.items[: first.pool.size])
         self.leads: list[Lead] = []
         # How many hits it takes to show the likeliest second hop.
@@ -72,11 +72,11 @@ class Adore:
 
     def steps(self) -> Iterator[Step]:
         """One for each round, without end."""
-        step = self._graded(self._inquiry.reranked(self._first), [])
+        step = self._graded(self._first, [])
         while True:
             yield step
             added = self.follow(step)
-            step = self._graded(self._ranked(), added)
+            step = self._graded(self._ranked() if self.leads else self._first, added)
 
     def follow(self, step: Step) -> list[str]:
         """Gather the next round's candidates, and say what was added to the query for that."""
@@ -89,7 +89,8 @@ class Adore:
         ranking, question = step.ranking, self._inquiry.question
         items, index = ranking.items, self._finder.indexes.keywords
         grades, followed = list(step.round["grades"].values()), {lead.item for lead in self.leads}
-        well = [at for at, grade in enumerate(grades) if grade >= WELL_GRADED] or [0]
+        well = [at for at, grade in enumerate(grades) if grade >= WELL_GRADED]
+        well = well or ([0] if grades[0] else [])
         passages = []
         for at in [at for at in well if items[at] not in followed][:LEADS_A_ROUND]:
             nodes = (self._inquiry.reader.node(each.iri) for each in items[at].passages[:4])
@@ -162,11 +163,10 @@ class Adore:
         return Step(ranking, {"added": added, "grades": grades, "graded_by": by}, answer)
 
     def _chances(self, ranking: Ranking) -> Scores:
-        """Calibrated where that is possible, and otherwise each hit's share of the scores."""
+        """Calibrated where that is possible, and otherwise at most an even chance."""
         if relevance := self._inquiry.relevance(ranking):
             return relevance.of_any * relevance.of_each
-        shares = np.exp(ranking.scores - ranking.scores[0])
-        return np.asarray(shares / shares.sum())
+        return np.asarray(np.exp(ranking.scores - ranking.scores[0]) / 2)
 
     def _asked(
         self, task: Callable[[LanguageModel, str, list[str]], Reply | None], texts: list[str]

@@ -35,7 +35,8 @@ def relevance_of(ranking: Ranking) -> Relevance | None:
     of_each = np.nan_to_num(weights.probability(f"{stage} hit", each), nan=1)
     length = fmean(len(node[EG.text]) for node in ranking.nodes[:_HEAD])
     cost = length * (1 - ranking.pool.question.brevity) ** 2
-    return Relevance(float(weights.probability(f"{stage} answer", whole)), of_each, cost)
+    of_any = float(weights.probability(f"{stage} answer", whole))
+    return Relevance(of_any if ranking.pool.question.keywords else 0, of_each, cost)
 
 
 def hit_signals(ranking: Ranking) -> Signals:
@@ -53,6 +54,7 @@ def hit_signals(ranking: Ranking) -> Signals:
         "share among turns": share * turns,
         "link": second * ranking.parts["link"],
         "title": second * ranking.parts["title"],
+        "date": ranking.parts["date"],
         "the rest": second * 3 * pool.coverage_beyond(rows[0])[rows],
         **_absolute(ranking),
     }
@@ -73,6 +75,7 @@ def answer_signals(ranking: Ranking) -> Signals:
         **best,
         "brief": np.asarray(question.brevity),
         "coverage of a brief query": best["coverage"] * question.brevity,
+        "date": np.asarray(ranking.parts["date"][:_HEAD].max()),
         "turns": np.asarray(ranking.pool.turns[ranking.rows[:_HEAD]].mean()),
     }
 

@@ -29,30 +29,30 @@ def first_signals(pool: Pool, outline: Outline, sources: Sources) -> Signals:
     leaders = top(keywords + meaning, LEADERS)
     shares = np.exp((keywords + meaning)[leaders] / 2)
     links = Links(pool, outline, sources.web)
-    named, likeness = links.named_by_question(), _likeness(pool, leaders, shares / shares.sum())
+    named = links.named_by_question()
+    linked = links.from_any(leaders[:LINKERS], shares[:LINKERS] / shares[0])
+    # Where no name leads anywhere, the query is about a topic, and meaning counts for more.
+    topical = (1 - max(named.max(), linked.max())) * ~pool.turns[:size]
     return {
-        "keywords": keywords,
         "keywords in a brief query": question.brevity * keywords,
+        "keywords on a topic": topical * keywords,
         "meaning in a brief query": question.brevity * meaning,
+        "meaning on a topic": topical * meaning,
         "meaning of the turn": pool.turns[:size] * meaning,
-        "like the best": question.brevity * ~pool.turns[:size] * likeness,
+        "like the best": topical * _likeness(pool, leaders, shares / shares.sum()),
         "title": 2 * named,
         "title in a brief query": 2 * question.brevity * named,
-        "link": 2 * links.from_any(leaders[:LINKERS], shares[:LINKERS] / shares[0]),
+        "link": 2 * linked,
         "date": 2 * _dates(pool.heads[:size], question.spans, sources),
         **conversation_signals(pool, keywords + meaning),
     }
 
 
 def _likeness(pool: Pool, leaders: list[int], shares: Scores) -> Scores:
-    """How near each is to the best of the others. What is relevant to a topic lies together."""
-    if pool.turns.all():
-        return np.zeros(pool.size)
-    cosines = pool.vectors[: pool.size] @ pool.vectors[leaders].T
-    own = leaders, range(len(leaders))
-    cosines[own] = 0
-    cosines[own] = cosines.max(0)  # Else the best would be the one that is least like the best.
-    return standing(np.maximum(cosines, 0) ** 3 @ shares, COSINE_NOISE)
+    """How far each lies in the direction that sets the best candidates apart from the rest."""
+    vectors = pool.vectors[: pool.size]
+    direction = shares.astype(np.float32) @ vectors[leaders] - vectors.mean(0)
+    return standing(vectors @ direction, KEYWORD_NOISE)
 
 
 def _dates(passages: Sequence[Profile], spans: list[Span], sources: Sources) -> Scores:

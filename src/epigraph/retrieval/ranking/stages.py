@@ -15,6 +15,8 @@ from epigraph.retrieval.ranking import weights
 from epigraph.retrieval.ranking.pool import Pool, Scores
 from epigraph.retrieval.ranking.signals import Signals
 
+# The usual depth. A deeper ranking is standardised on these too, so that they keep their order.
+RERANKED = 18
 # What the cross-encoder cannot see in a passage's text, and so must not be allowed to outvote.
 _BEYOND_THE_TEXT = ("link", "date", "speaker", "tells when, as asked", "answers", "hop")
 
@@ -65,9 +67,9 @@ def first_ranking(
 def second_signals(ranking: Ranking, logits: Scores) -> Signals:
     """The two scores, standardised. Among few candidates, a small difference stays small."""
     unseen = (values for name, values in ranking.parts.items() if name.startswith(_BEYOND_THE_TEXT))
-    cross = z_scores(logits, 1)
+    cross = z_scores(logits, 1, RERANKED)
     return {
-        "first stage": z_scores(ranking.first, 0.5),
+        "first stage": z_scores(ranking.first, 0.5, RERANKED),
         "cross-encoder": cross,
         "cross-encoder in a brief query": cross * ranking.pool.question.brevity,
         "beyond the text": np.asarray(sum(unseen)),

@@ -3,9 +3,9 @@ import time
 from collections.abc import Iterator
 from contextlib import nullcontext
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
-from pydantic import AliasChoices, BaseModel, Field
+from pydantic import AliasChoices, BaseModel, Field, StringConstraints
 
 from epigraph.api.errors import UsageError
 from epigraph.api.operations.search import Mode, SourceType
@@ -27,7 +27,9 @@ MAX_QUERY_CHARACTERS = 20_000
 
 class Question(BaseModel):
     id: str | int = Field(validation_alias=AliasChoices("id", "_id"))
-    text: str = Field(pattern=r"\S", max_length=MAX_QUERY_CHARACTERS)
+    text: Annotated[
+        str, StringConstraints(strip_whitespace=True, min_length=1, max_length=MAX_QUERY_CHARACTERS)
+    ]
 
 
 def search(call: Call, query: str, ask: bool, **settings: Any) -> SearchResult:
@@ -93,10 +95,17 @@ def _results(
 
 
 def _paths_meant(call: Call, given: str) -> list[Path]:
-    """Nothing is read from them, so an agent may name any."""
-    vaults = [Path(row["path"]) for row in call.memory.store.select("vaults")]
-    held = [Path(row["path"]) for row in call.memory.store.select("paths")]
-    for meant in ([call.caller.real(Path(given))], [vault / given for vault in vaults]):
-        if any(path.is_relative_to(folder) for path in held for folder in meant):
-            return meant
+    """From here, from a vault's top, or as the end of a path. Nothing is read from them."""
+    store, parts = call.memory.store, Path(given).parts
+    held = {Path(row["path"]) for row in store.select("paths")}
+    held |= {
+        folder for parent in {path.parent for path in held} for folder in (parent, *parent.parents)
+    }
+    for meant in (
+        [call.caller.real(Path(given))],
+        (Path(row["path"]) / given for row in store.select("vaults")),
+        (path for path in held if path.parts[-len(parts) :] == parts),
+    ):
+        if found := sorted(held.intersection(meant)):
+            return found
     raise UsageError(f"Nothing has been ingested from {given}. Give a hit's file, or its folder.")
