@@ -231,3 +231,22 @@ def test_an_asserted_file_leaves_its_header_out(lab, examples):
     assert lab.assert_turtle(str(examples / "lab.ttl"))["state"] == "unchanged"
     with pytest.raises(Refused, match="onto import"):
         lab.assert_turtle("<urn:mine> a owl:Ontology ; owl:imports <urn:theirs>")
+
+
+def test_the_gate_refuses_what_the_reasoner_would_misread(lab):
+    lab.assert_turtle("lab:level a owl:DatatypeProperty . lab:a lab:level 0e0")
+
+    with pytest.raises(Refused, match="two different terms"):
+        lab.assert_turtle("[] a owl:AllDifferent ; owl:distinctMembers (lab:a lab:a)")
+    with pytest.raises(Refused, match="for both"):
+        lab.assert_turtle("lab:a lab:level -0e0")
+
+
+def test_an_axiom_from_functional_syntax_can_be_removed_in_turtle(bare, tmp_path):
+    (path := tmp_path / "x.ofn").write_text(
+        "Prefix(:=<urn:x#>) Ontology(SubClassOf(:A ObjectUnionOf(:B :C)))"
+    )
+    turtle = "<urn:x#A> rdfs:subClassOf [ a owl:Class ; owl:unionOf ( <urn:x#B> <urn:x#C> ) ] ."
+
+    assert turtle in bare.onto_import(path)["adds"]
+    assert bare.assert_turtle(turtle, remove=True)["removes"] == [turtle]

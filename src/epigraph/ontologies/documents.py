@@ -58,8 +58,7 @@ class Document:
 
 
 def declarations_in(facts: list[Fact]) -> list[Fact]:
-    named = (fact for fact in facts if fact[2] in DECLARATIONS and fact[1] == RDF.type)
-    return [fact for fact in named if isinstance(fact[0], NamedNode)]
+    return [f for f in facts if f[2] in DECLARATIONS and f[1] == RDF.type and _is_named(f)]
 
 
 def bytes_of(path: Path) -> bytes:
@@ -96,7 +95,13 @@ def read_document(
         raise Unreadable(f"it is not valid {syntax.value}: {fault}. Mend it") from None
     if not facts and syntax is not Syntax.RDF_XML:
         raise Unreadable(f"read as {syntax.value}, it holds no statements. Check the path")
+    if source:  # The OWL API types each cell of a list, which Turtle's ( ) could never match.
+        facts = [fact for fact in facts if fact[1:] != (RDF.type, RDF.List) or _is_named(fact)]
     return Document(place, facts, guessed, source)
+
+
+def _is_named(fact: Fact) -> bool:
+    return isinstance(fact[0], NamedNode)
 
 
 def _facts(data: bytes, syntax: RdfFormat, base: str) -> list[Fact]:

@@ -14,8 +14,8 @@ from epigraph.ontologies.mending import (
     without_unused_expressions,
 )
 from epigraph.ontologies.survey import HERMIT, Inferred, Survey
-from epigraph.ontologies.zeros import BOTH_ZEROS, signs_of_zeros
 from epigraph.reasoning.hermit.client import Hermit, Undecided, document_of
+from epigraph.reasoning.hermit.zeros import BOTH_ZEROS, signs_of_zeros
 
 _JAVA_CLASS = re.compile(r"^[\w.]+Exception: ")
 _SHOWN = 10

@@ -7,18 +7,13 @@ from typing import Any
 import jpype
 
 from epigraph.kg.vocabulary import OWL
+from epigraph.reasoning.hermit.exclusions import lone_terms
 from epigraph.reasoning.hermit.opaque import hermit_view
 from epigraph.reasoning.hermit.owlapi import UNREADABLE, iri_of, owl
 from epigraph.reasoning.hermit.sentences import Verbaliser
 
 # The reasoners need no declarations, and opaque datatypes have a note of their own.
 _TOLERATED = ("UseOfUndeclared", "UseOfDefinedDatatypeInLiteral", "UseOfUnknownDatatype")
-_EXCLUSIONS = {
-    "DIFFERENT_INDIVIDUALS": "getIndividuals",
-    "DISJOINT_OBJECT_PROPERTIES": "getProperties",
-    "DISJOINT_DATA_PROPERTIES": "getProperties",
-    "DISJOINT_UNION": "getClassExpressions",
-}
 
 
 def violations(ontology: Any, profile: str) -> Iterator[tuple[str, Any, Any]]:
@@ -51,21 +46,13 @@ def unread(ontology: Any, words: Verbaliser) -> list[str]:
     terms = (each for each in ontology.getSignature() if iri_of(each).startswith(UNREADABLE))
     axioms = {axiom for term in terms for axiom in ontology.getReferencingAxioms(term)}
     found = {re.sub(r"\bError\d+", "a malformed expression", words.sentence(a)) for a in axioms}
-    found.update(f"{axiom}, which needs two different terms" for axiom in _lone_terms(ontology))
+    found.update(lone_terms(ontology))
     syntax = ontology.getOWLOntologyManager().getOntologyFormat(ontology)
     for triple in syntax.getOntologyLoaderMetaData().getUnparsedTriples():
         parts = triple.getSubject(), triple.getPredicate(), triple.getObject()
         if not str(parts[1].getIRI()).startswith(f"{OWL.base}annotated"):
             found.add(" ".join(_term(each, words) for each in parts))
     return sorted(found)
-
-
-def _lone_terms(ontology: Any) -> Iterator[Any]:
-    """The OWL API drops a repeated term, so these may have said that one excludes itself."""
-    for kind, terms in _EXCLUSIONS.items():
-        for axiom in ontology.getAxioms(getattr(owl("owlapi.model.AxiomType"), kind)):
-            if getattr(axiom, terms)().size() == 1:
-                yield axiom.getAxiomWithoutAnnotations()
 
 
 def _term(node: Any, words: Verbaliser) -> str:

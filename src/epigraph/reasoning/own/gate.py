@@ -9,11 +9,12 @@ from collections.abc import Callable, Collection
 
 from epigraph.kg.own import OwnOntology
 from epigraph.kg.schema import Schema, by_subject
-from epigraph.kg.statements import facts_in_statements
+from epigraph.kg.statements import Statement, facts_in_statements
 from epigraph.kg.terms import Subject
 from epigraph.reasoning.draft import Draft
 from epigraph.reasoning.hermit.client import Hermit, document_of
-from epigraph.reasoning.objection import insist
+from epigraph.reasoning.hermit.zeros import BOTH_ZEROS, signs_of_zeros
+from epigraph.reasoning.objection import Objection, insist
 from epigraph.reasoning.own.asking import DOING, ask_about, documents_of, key_of
 from epigraph.reasoning.own.boundary import trespasses
 from epigraph.reasoning.own.shapes import OwnShapes
@@ -43,6 +44,8 @@ class OwnGate:
     def _admit_edit(self, after: OwnOntology) -> "OwnGate":
         new, lost = self.own.changes_to(after)
         insist(trespasses(new, self._schema))
+        if _zeros_in(new) and len(_zeros_in(after.axioms)) > 1:
+            raise Objection([BOTH_ZEROS])
         gate = OwnGate(after, self._schema, self._hermit)
         insist(gate.shapes.violations(after.axioms))
         added, key, reasons = new - after.shapes, key_of(after, self._schema), None
@@ -54,3 +57,7 @@ class OwnGate:
                 reasons = hermit.ask(f"{_ADMITTING}:whole", key, documents_of(after, self._schema))
         insist(reasons)
         return gate
+
+
+def _zeros_in(statements: set[Statement]) -> set[str]:
+    return signs_of_zeros(facts_in_statements(each for each in statements if '"^^' in each))

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from epigraph.kg.vocabulary import OURS
+from epigraph.reasoning.hermit.exclusions import has_lone_term, lone_terms
 from epigraph.reasoning.hermit.explaining import follows, justify
 from epigraph.reasoning.hermit.owlapi import UNREADABLE, factory, iri_of, java_set, ontology_of, owl
 from epigraph.reasoning.hermit.reasoner import emptiness_of, empty_entities, hermit_on
@@ -35,6 +36,8 @@ def addition(session: Session, key: str, ntriples: str) -> list[str] | None:
     if any(session.entities(iri_of(t)) or iri_of(t).startswith(UNREADABLE) for t in fresh):
         return None  # A further kind for a name changes how earlier statements are read.
     logical = [axiom for axiom in parsed if axiom.isLogicalAxiom()]
+    if any(map(has_lone_term, logical)):
+        return None
     defined: dict[Any, Any] = {}
     if logical and all(a.isOfType(owl("owlapi.model.AxiomType").ABoxAxiomTypes) for a in logical):
         with session.supposing(parsed) as ontology:
@@ -105,6 +108,7 @@ def _unreadable(session: Session) -> Iterator[str]:
     for term in ontology.getSignature():
         for axiom in ontology.getReferencingAxioms(term) if UNREADABLE in iri_of(term) else ():
             yield f"An expression is not complete OWL, in: {words.sentence(axiom)}."
+    yield from (f"This is not complete OWL: {each}." for each in lone_terms(ontology))
 
 
 def _incoherence(session: Session) -> Iterator[str]:

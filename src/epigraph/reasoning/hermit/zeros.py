@@ -7,9 +7,7 @@ from pyoxigraph import Literal
 from epigraph.kg.terms import Fact
 from epigraph.kg.vocabulary import OURS, XSD
 
-BOTH_ZEROS = (
-    "It holds both 0.0 and -0.0, which OWL tells apart and the reasoner cannot. Write 0.0 for both."
-)
+BOTH_ZEROS = "OWL tells 0.0 from -0.0, and the reasoner cannot. Write 0.0 for both."
 _ZERO = r"\s*(?:(-)|\+?)[0.]+(?:[eE][+-]?[0-9]+)?\s*"
 _VALUE, _QUOTED = re.compile(_ZERO), re.compile(rf'[">]{_ZERO}["<]')
 _FLOATS = (XSD.double, XSD.float)
