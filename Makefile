@@ -25,7 +25,7 @@ lint: install
 	$(BIN)/lint-imports --no-logo
 
 test: lint
-	$(BIN)/pytest -q
+	$(BIN)/pytest -q --numprocesses 2 --dist loadfile
 
 reference: install
 	$(BIN)/python -m epigraph.cli.reference > docs/reference.md
