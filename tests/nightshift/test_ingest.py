@@ -222,7 +222,10 @@ def test_an_interrupted_ingest_is_searchable_by_keyword_and_resumes(open_memory,
     answer = memory.searcher.search("rudder", "fast", 3, None, None)
     assert (names(answer.hits), answer.notes) == (
         ["boat.txt"],
-        ["4 passages are found by keyword only, so far."],
+        [
+            "4 passages are found by keyword only, so far.",
+            "Relevance was not judged, so the hits may only be the nearest.",
+        ],
     )
 
     memory = open_memory()

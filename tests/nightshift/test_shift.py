@@ -48,7 +48,7 @@ def test_the_example_vault_end_to_end(memory, example, hermit):
         "## Threads That Grew",
     ]
     assert len(first["text"].splitlines()) < 80
-    checked = audit(list(memory.store.facts()), memory.graph.schema, hermit)
+    checked = audit(memory.graph, hermit)
     assert checked == {"conforms": True, "consistent": True, "problems": []}
     assert hermit.profile_violations([*memory.graph.schema.facts, *memory.store.facts()]) == []
 
