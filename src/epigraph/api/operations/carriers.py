@@ -1,0 +1,5 @@
+"""Carriers, routing and runs."""
+
+
+class CarrierOperations:
+    pass

@@ -1,0 +1,5 @@
+"""Learning and promotion reviews."""
+
+
+class GovernanceOperations:
+    pass
