@@ -1,0 +1,1 @@
+"""Promotion reviews: the evidence on a candidate, the policy, the reasoner's verdict, decisions."""
