@@ -54,7 +54,9 @@ class CarrierPromotions:
                 stale = review[EG.freshness] == EG.stale
                 remedy = _REFRESH if stale else "`epigraph review show` has the evidence."
                 raise Refused(f"{refusal}\n{remedy}") from None
-        return [f"It supersedes {title_of(store, each)}." for each in store.node(iri).all(EG.displaces)]
+        return [
+            f"It supersedes {title_of(store, each)}." for each in store.node(iri).all(EG.displaces)
+        ]
 
     def reject(self, iri: NamedNode, reason: str | None) -> list[str]:
         with self.graph.lock:

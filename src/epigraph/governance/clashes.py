@@ -39,7 +39,9 @@ def statements(carrier: Carrier) -> list[str]:
     ['Use pnpm.', 'Be brief.']
     """
     prose = carrier.description if carrier.type == "tool" else _FENCED.sub("", carrier.content)
-    lines = (_BULLET.sub("", line) for line in prose.splitlines() if not line.startswith(("#", ">")))
+    lines = (
+        _BULLET.sub("", line) for line in prose.splitlines() if not line.startswith(("#", ">"))
+    )
     return [line[start:end] for line in lines for start, end in sentence_spans(line)]
 
 

@@ -110,7 +110,9 @@ def _check(key: Key, given: Mapping[str, str | float], rules: Mapping[Key, Node]
     if not all(isinstance(value, str) or 0 <= value <= 1 for value in given.values()):
         raise UsageError("Give lifts, chances and overlaps as numbers from 0 to 1.")
     if "allow" in (given.get("if_unproven"), given.get("if_clashing")):
-        raise UsageError("Only what is proven and clashes with nothing is allowed. Use ask or block.")
+        raise UsageError(
+            "Only what is proven and clashes with nothing is allowed. Use ask or block."
+        )
     if "overlap_from" in given:
         moved = verdicts | {name: given["overlap_from"]}
         cuts = [moved[each] for each in sorted(verdicts, key=verdicts.__getitem__)]

@@ -98,5 +98,7 @@ class Desk:
         found = [each for each in found if each[1]["state"] in likely] or found
         if len(found) != 1:
             problem = f"{len(found)} reviews match" if found else "No review matches"
-            raise UsageError(f"{problem} {given!a}. Take an id from `epigraph review list --decided`.")
+            raise UsageError(
+                f"{problem} {given!a}. Take an id from `epigraph review list --decided`."
+            )
         return found[0]

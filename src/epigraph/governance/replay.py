@@ -66,7 +66,10 @@ class Affected:
 def key_of(affected: Sequence[Affected]) -> str:
     """Equal where a replay would ask the same questions."""
     routes = (
-        (a.eval[0], [[(r.carrier.name, r.carrier.content) for r in s] for s in (a.without, a.with_it)])
+        (
+            a.eval[0],
+            [[(r.carrier.name, r.carrier.content) for r in s] for s in (a.without, a.with_it)],
+        )
         for a in affected
     )
     return digest(*routes)

@@ -1,6 +1,6 @@
 """Gathers the evidence on a candidate, and records it with the reasoner's verdict."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
 
 from pyoxigraph import NamedNode
@@ -22,6 +22,7 @@ from epigraph.kg.node import Node
 from epigraph.kg.store import Store
 from epigraph.kg.terms import mint
 from epigraph.kg.vocabulary import EG, PROV
+from epigraph.models.language.budget import BudgetSpent
 from epigraph.reasoning.draft import Draft
 from epigraph.reasoning.profiles import load_profile
 from epigraph.reasoning.rules import apply_rules
@@ -68,11 +69,10 @@ class Reviewer:
                 change.add(iri, {EG.staleSince: change.activity})
         return store.node(iri)
 
-    def refresh(self, candidates: Iterable[Carrier], only_stale: bool = False) -> None:
-        for each in candidates:
-            review = each.iri and latest_review(self.memory.store, each.iri)
-            if not (only_stale and review and review[EG.freshness] == EG.fresh):
-                self.review(each)
+    def current(self, candidate: Carrier) -> Node:
+        """Its review, made anew unless there is a fresh one."""
+        review = latest_review(self.memory.store, candidate.iri) if candidate.iri else None
+        return review if review and review[EG.freshness] == EG.fresh else self.review(candidate)
 
     def _add_verdict(self, change: Change, review: NamedNode) -> None:
         apply_rules(draft := Draft(self.memory.store, change), load_profile("default").rules)
@@ -119,7 +119,7 @@ class Reviewer:
         if self.replayer and affected:
             try:
                 return self.replayer.replay(affected), []
-            except (ModelUnavailable, UsageError) as error:
+            except (BudgetSpent, ModelUnavailable, UsageError) as error:
                 why_not = f"The evals could not be replayed. {error}"
         if earlier and earlier[EG.replayedCases]:
             counts = earlier[EG.replayedCases], earlier[EG.passedWithout]

@@ -45,7 +45,9 @@ def _ruling(hermit: Hermit, schema: Schema, codes: frozenset[tuple[NamedNode, Te
         *((_REVIEW, predicate, value) for predicate, value in codes),
     ]
     question = document_of([*schema.facts, *facts]), _CANDIDATE.value
-    found = hermit.ask(f"{__package__}.reasons:classify", *question, [c.value for c in CLASSES.values()])
+    found = hermit.ask(
+        f"{__package__}.reasons:classify", *question, [c.value for c in CLASSES.values()]
+    )
     if found is None:
         return "undecided", ["The axioms put the candidate in none of the three classes."]
     place, sentences = found

@@ -15,7 +15,7 @@ ReplayCommand = Annotated[
 ]
 RuleLayer = Annotated[Layer, "the rule's layer"]
 RuleName = Annotated[str | None, "the verdict, type, provider or domain that it is for"]
-CaseName = Annotated[str, "run this one case of the experiment"]
+Environment = Annotated[list[str] | None, "NAME=VALUE for the command, beside your environment"]
 
 
 class GovernanceOperations:
@@ -23,8 +23,11 @@ class GovernanceOperations:
     def learn(
         self,
         *,
-        promote: Annotated[bool, "promote what the reasoner finds promotable; not for agents"] = False,
+        promote: Annotated[
+            bool, "promote what the reasoner finds promotable; not for agents"
+        ] = False,
         command: ReplayCommand = None,
+        env: Environment = None,
         ask: Annotated[bool, "be the language model that drafts, by ask and tell"] = False,
         limit: Annotated[int, "draft at most this many, for the widest gaps"] = 20,
     ) -> results.LearnResult:
@@ -47,7 +50,9 @@ class GovernanceOperations:
         """Show a review: the diff, overlap, policy rules, evals and the reasoner's justification."""
 
     @operation(action="review_refresh", command="review refresh")
-    def review_refresh(self, *, command: ReplayCommand = None) -> results.ReviewsResult:
+    def review_refresh(
+        self, *, command: ReplayCommand = None, env: Environment = None
+    ) -> results.ReviewsResult:
         """Review the waiting carriers again, against today's carriers, claims, evals and policy."""
 
     @operation(action=None, command="review approve")

@@ -74,7 +74,6 @@ class ReviewDetail(ReviewLine):
 class ReviewsResult(TypedDict):
     reviews: list[ReviewLine]
     total: int
-    notes: list[str]
 
 
 class Decided(ReviewLine):

@@ -7,7 +7,8 @@ from typing import TypeVar
 
 from pyoxigraph import NamedNode
 
-from epigraph.kg.history import generated, retired
+from epigraph.evaluation.records import made_at
+from epigraph.kg.history import active, generated, retired
 from epigraph.kg.node import Node
 from epigraph.kg.store import Store
 from epigraph.kg.vocabulary import EG, PROV, RDFS
@@ -46,6 +47,7 @@ class Briefing:
             "Contradictions To Resolve": list(self._contradictions()),
             "Threads That Grew": self._threads() or ["None."],
             "What Agents Got Wrong": list(distilled(*seen)),
+            "Waiting For Your Review": self._reviews(),
             "Overdue Forecasts": list(overdue(*seen)),
             "Left Unchecked": _some(gaps, lambda why: f"- {plain(why)}"),
         }
@@ -144,6 +146,21 @@ class Briefing:
             yield from table(self._places, BRIEFINGS, dispute)
         if rest := len(waiting) - sum(len(dispute.contradictions) for dispute in shown):
             yield f"\n`epigraph contradictions` lists these and {rest:,} more."
+
+    def _reviews(self) -> list[str]:
+        """Only counts: a lesson is made of a project's words."""
+        store, until = self._reader.store, self._shift[PROV.endedAtTime]
+        edits = (e for e in active(store, EG.OntologyEdit) if not store.value(e, EG.appliedIn))
+        waiting = {
+            "learned carrier": store.subjects(EG.status, EG.proposed),
+            "ontology edit": edits,
+        }
+        numbers = {
+            noun: sum(made_at(store, store.node(each)) <= until for each in records)
+            for noun, records in waiting.items()
+        }
+        told = " and ".join(counted(number, noun) for noun, number in numbers.items() if number)
+        return [f"{told}. `epigraph review list` shows them."] if told else []
 
     def _threads(self) -> list[str]:
         gained: Counter[NamedNode] = Counter()

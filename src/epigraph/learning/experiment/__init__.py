@@ -1,0 +1,1 @@
+"""The learning loop on set cases, with and without governance."""

@@ -1,0 +1,154 @@
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import get_args
+
+from epigraph.api.errors import ModelUnavailable, NotPermitted, UsageError
+from epigraph.api.operations import governance_results as results
+from epigraph.api.operations.governance_results import Layer, Mode
+from epigraph.carriers.registry import read_carrier
+from epigraph.evaluation.cases.judging import ModelJudge
+from epigraph.evaluation.cases.subjects import NoAnswer, ShellCommand
+from epigraph.evaluation.cases.trials import Examiner
+from epigraph.governance import policy
+from epigraph.governance.axiom_promotions import AxiomPromotions
+from epigraph.governance.carrier_promotions import CarrierPromotions
+from epigraph.governance.promotions import Desk
+from epigraph.governance.replay import Replayer
+from epigraph.governance.reviewing import Reviewer
+from epigraph.kg.vocabulary import EG
+from epigraph.learning.experiment.cases import SHIPPED, read_cases
+from epigraph.learning.experiment.running import run_experiment
+from epigraph.learning.loop import Learner
+from epigraph.models.language.protocol import LanguageModel, Prompt, Reply
+from epigraph.service.callers import Call
+from epigraph.service.handlers.axioms import _decide
+from epigraph.service.handlers.evals import _environment
+from epigraph.service.inputs import check_top_k
+from epigraph.service.language import language_model_for
+
+__all__ = [
+    "experiment_run",
+    "learn",
+    "policy_reset",
+    "policy_set",
+    "policy_show",
+    "review_approve",
+    "review_list",
+    "review_refresh",
+    "review_reject",
+    "review_rollback",
+    "review_show",
+]
+
+COMMAND_SECONDS = 300
+
+
+def learn(
+    call: Call, promote: bool, command: str | None, env: list[str] | None, ask: bool, limit: int
+) -> results.LearnResult:
+    if promote and call.principal.agent:
+        raise NotPermitted("An agent cannot promote. Leave `promote` out, and ask the user.")
+    if limit < 1:
+        raise UsageError(f"limit is {limit}. Give a number from 1.")
+    with _reviewer(call, command, env) as reviewer, language_model_for(call, ask) as drafting:
+        return Learner(reviewer, drafting, promote, limit).learn(call.caller.project)
+
+
+def review_list(call: Call, decided: bool, top_k: int | None) -> results.ReviewsResult:
+    check_top_k(top_k)
+    lines = _desk(call).lines(decided)
+    return {"reviews": lines[:top_k], "total": len(lines)}
+
+
+def review_show(call: Call, review_id: str) -> results.ReviewDetail:
+    return _desk(call).show(review_id)
+
+
+def review_refresh(call: Call, command: str | None, env: list[str] | None) -> results.ReviewsResult:
+    waiting = [each for each in _carriers(call).nodes() if each[EG.status] == EG.proposed]
+    with _reviewer(call, command, env) as reviewer:
+        for each in waiting:
+            reviewer.review(read_carrier(call.memory.store, each.iri))
+    return review_list(call, False, None)
+
+
+def review_approve(call: Call, review_id: str) -> results.Decided:
+    return _desk(call).approve(review_id)
+
+
+def review_reject(call: Call, review_id: str, reason: str | None) -> results.Decided:
+    return _desk(call).reject(review_id, reason)
+
+
+def review_rollback(call: Call, review_id: str) -> results.Decided:
+    return _desk(call).roll_back(review_id)
+
+
+def policy_show(call: Call) -> results.PolicyResult:
+    rules = policy.strongest_first(list(policy.rules_in_force(call.memory.graph).values()))
+    return {"rules": list(map(policy.line_of, rules))}
+
+
+def policy_set(
+    call: Call, layer: Layer, name: str | None, **settings: str | float | None
+) -> results.PolicyResult:
+    given = {key: value for key, value in settings.items() if value is not None}
+    policy.amend(call.memory.graph, call.principal, (layer, name and name.lower()), given)
+    return policy_show(call)
+
+
+def policy_reset(call: Call, layer: Layer, name: str | None) -> results.PolicyResult:
+    policy.reset(call.memory.graph, call.principal, (layer, name and name.lower()))
+    return policy_show(call)
+
+
+def experiment_run(
+    call: Call,
+    benchmark: Path | None,
+    mode: list[Mode] | None,
+    case: list[str] | None,
+    out: Path | None,
+) -> results.ExperimentResult:
+    if benchmark and call.principal.agent:
+        raise NotPermitted("A file of cases may hold programs, so only the user can run one.")
+    cases, modes = read_cases(benchmark or SHIPPED, case), dict.fromkeys(mode or get_args(Mode))
+    archive = out or call.memory.folder / "experiments"
+    return run_experiment(call.memory, call.principal, cases, list(modes), archive)
+
+
+def _carriers(call: Call) -> CarrierPromotions:
+    return CarrierPromotions(call.memory.graph, call.principal, call.caller.project)
+
+
+def _desk(call: Call) -> Desk:
+    axioms = AxiomPromotions(call.memory.graph, lambda iri, how: _decide(call, iri.value, how))
+    return Desk([_carriers(call), axioms])
+
+
+@dataclass(frozen=True)
+class _CommandAsModel:
+    command: ShellCommand
+    name = ShellCommand.name
+
+    def __call__(self, prompt: Prompt) -> Reply:
+        try:
+            return Reply(self.command(prompt.as_text()))
+        except NoAnswer as error:
+            raise ModelUnavailable(str(error)) from None
+
+
+@contextmanager
+def _reviewer(call: Call, command: str | None, env: list[str] | None) -> Iterator[Reviewer]:
+    """The caller is never the model that answers evals: it could answer to suit itself."""
+    if command and call.principal.agent:
+        raise NotPermitted("An agent cannot name a command. Leave `command` out.")
+    with ExitStack() as stack:
+        language = stack.enter_context(language_model_for(call, ask=False))
+        model: LanguageModel | None = language
+        if command:
+            shell = ShellCommand(command, call.caller.cwd, _environment(env), COMMAND_SECONDS)
+            model = _CommandAsModel(stack.enter_context(closing(shell)))
+        examiner = Examiner(call.memory.store, ModelJudge(language) if language else None, True)
+        yield Reviewer(call.memory, call.principal, Replayer(model, examiner) if model else None)
