@@ -1,4 +1,4 @@
-"""From one scope's experience to drafts. It writes nothing, and is told which carriers are active."""
+"""From one scope's experience to drafts. It writes nothing, and is told what is active."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

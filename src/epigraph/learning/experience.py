@@ -1,4 +1,4 @@
-"""The experience buffer: a scope's standing failures, gathered by what would have put them right."""
+"""The experience buffer: a scope's standing failures, gathered by what would put them right."""
 
 import re
 from collections import defaultdict
@@ -15,8 +15,10 @@ from epigraph.kg.vocabulary import EG, PROV
 
 SAME_LESSON = 0.6
 _PROTEST = re.compile(
-    r"^(?:(?:no+|nope|nah|wrong|stop|wait|ugh|hm+|sorry|actually|again|i (?:already )?(?:said|told you)"
-    r"|(?:that|this|it)(?:['’]s| is| was) (?:still )?(?:wrong|incorrect|not right))\s*[,.!:;—-]+\s*)+",
+    r"^(?:(?:no+|nope|nah|wrong|stop|wait|ugh|hm+|sorry|actually|again"
+    r"|i (?:already )?(?:said|told you)"
+    r"|(?:that|this|it)(?:['’]s| is| was) (?:still )?(?:wrong|incorrect|not right))"
+    r"\s*[,.!:;—-]+\s*)+",
     re.IGNORECASE,
 )
 _SAYS_NOTHING = FUNCTION_WORDS | word_set(

@@ -43,7 +43,7 @@ def synthesize(
         kind, title, content = _from_correction(last, last.lesson)
     elif shown := _worked_examples(failures, successes):
         answers = {answer for _, answer in shown}
-        kind, title = ("knowledge", *answers) if len(answers) == 1 else ("skill", shown[0][0])
+        kind, title = (kind, answers.pop()) if len(answers) == 1 else ("skill", shown[0][0])
         content = "\n\n".join(f"> Task: {task}\n> Answer: {answer}" for task, answer in shown)
     else:
         return None

@@ -47,7 +47,7 @@ class GovernanceOperations:
 
     @operation(action="review_show", command="review show")
     def review_show(self, review_id: ReviewId) -> results.ReviewDetail:
-        """Show a review: the diff, overlap, policy rules, evals and the reasoner's justification."""
+        """Show a review: the diff, overlap, rules, evals and the reasoner's justification."""
 
     @operation(action="review_refresh", command="review refresh")
     def review_refresh(

@@ -1,4 +1,4 @@
-"""Runs one case in one mode. Ungated carriers are held in memory, since the gate would refuse them."""
+"""Runs one case in one mode. Ungated carriers stay in memory: the gate would refuse them."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -112,14 +112,15 @@ class Trial:
                 self._promoted([replace(carrier, name=f"lesson-{len(self._steps)}"), *self._active])
 
     def _learn_governed(self) -> None:
-        """Where a person is needed, a stand-in approves just what the replay shows to help."""
+        """Where a person is needed, a stand-in approves only a proven gain."""
         memory, store = self._memory, self._memory.store
         reviewer = Reviewer(memory, PERSON, Replayer(self._model, Examiner(store)))
         Learner(reviewer).learn(self._project)
         for candidate in carriers_with(store, EG.proposed, self._project):
             review = reviewer.current(candidate)
             asks = review[EG.reviewVerdict] == "needs_person"
-            if review[EG.reviewVerdict] == "promotable" or (asks and review[EG.replayLift] > 0):
+            proven = review[EG.replayOutcome] == EG.provenGain
+            if review[EG.reviewVerdict] == "promotable" or (asks and proven):
                 decision = EG.approved if asks else EG.approvedUnasked
                 CarrierPromotions(memory.graph, PERSON, None).approve(review[EG.reviewOf], decision)
                 self._approvals += asks
