@@ -1,6 +1,6 @@
 """Learns carriers from a stream of banking77 failures, some of whose corrections are wrong.
 
-The agent is a nearest-neighbour reader on the workspace's embedder: it knows the intents' names, and
+The agent is a nearest-neighbour reader on the workspace's embedder: it knows the intents' names and
 the examples in its context. A carrier is harmful if its promotion lowers accuracy on the scored
 split, whose labels no mode ever sees.
 """
