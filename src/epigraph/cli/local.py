@@ -51,11 +51,24 @@ def mcp(
     serve(session.workspace.folder, agent, allow or [])
 
 
+def setup(
+    session: Session,
+    client: Annotated[Literal["claude-code", "cursor"], "the client to connect"],
+    *,
+    dry_run: Annotated[bool, "show the changes, and make none"] = False,
+    undo: Annotated[bool, "take out what setup put in"] = False,
+) -> None:
+    """Give a client the MCP server, the hooks and your approved skills."""
+    from epigraph.cli.clients.setup import set_up
+
+    session.show("setup", set_up(session.workspace, client, dry_run, undo))
+
+
 def stop(session: Session) -> None:
     """End the workspace's service. The next command starts it again."""
     session.show("stop", {"stopped": session.workspace.stop()})
 
 
 LOCAL_COMMANDS: dict[str, Callable[..., None]] = {
-    command.__name__: command for command in (watch, schedule, mcp, stop)
+    command.__name__: command for command in (watch, schedule, mcp, setup, stop)
 }

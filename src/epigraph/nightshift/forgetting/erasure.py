@@ -10,6 +10,7 @@ from epigraph.kg.change import Change, Principal
 from epigraph.kg.node import Node
 from epigraph.kg.store import Store
 from epigraph.kg.vocabulary import EG, PROV, RDFS, SKOS
+from epigraph.nightshift.forgetting.carriers import remove_copies
 from epigraph.nightshift.forgetting.cleaning import UNFINISHED, finish_erasing, letters, recordings
 from epigraph.nightshift.forgetting.evals import import_tombstones, rename_piles, spent_piles
 from epigraph.nightshift.forgetting.targets import with_all_that_came_from, with_earlier_names
@@ -54,7 +55,7 @@ def forget(memory: Memory, principal: Principal, named: list[NamedNode]) -> Forg
     memory.graph.commit(change, "erasure")
     return {
         "erased": len(change.erased),
-        "skipped": finish_erasing(memory, wordings) + recordings(memory),
+        "skipped": finish_erasing(memory, wordings) + recordings(memory) + remove_copies(memory),
     }
 
 

@@ -8,6 +8,7 @@ from epigraph.api.errors import UsageError
 from epigraph.kg.node import Node
 from epigraph.kg.store import Store
 from epigraph.kg.vocabulary import EG, PROV
+from epigraph.nightshift.forgetting.carriers import all_versions
 from epigraph.nightshift.forgetting.evals import records_for
 from epigraph.retrieval.hits import Reader
 from epigraph.retrieval.memory import Memory
@@ -19,6 +20,8 @@ def records_at(store: Store, target: NamedNode | Path) -> list[NamedNode]:
         node = Reader(store).in_context(store.node(target))
         if node.is_a(EG.Memo):
             return _with_its_corrections(store, target)
+        if node.is_a(EG.Carrier):
+            return all_versions(store, node)
         if records := records_for(node):
             return records
         if not node.is_a(EG.Source):
@@ -74,7 +77,7 @@ def _with_its_corrections(store: Store, memo: NamedNode) -> list[NamedNode]:
 
 def with_all_that_came_from(memory: Memory, records: list[NamedNode]) -> dict[NamedNode, Node]:
     reader = Reader(memory.store)
-    comes_from = {EG.snapshotOf, *memory.graph.schema.subproperties(EG.dependsOn)}
+    comes_from = {EG.snapshotOf, EG.ranWith, *memory.graph.schema.subproperties(EG.dependsOn)}
     doomed, waiting = {}, list(records)
     while waiting:
         if (iri := waiting.pop()) not in doomed:

@@ -1,0 +1,1 @@
+"""Carriers as SKILL.md folders, in the Agent Skills format."""

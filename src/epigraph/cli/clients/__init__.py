@@ -1,0 +1,1 @@
+"""Connects Claude Code and Cursor: their settings files, and the hooks that they run."""
