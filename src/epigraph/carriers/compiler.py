@@ -26,7 +26,7 @@ class Compiled:
 
 
 def count_tokens(text: str) -> int:
-    """An estimate that errs high, since the reader's tokenizer is not known.
+    """An estimate, since the reader's tokenizer is not known.
 
     >>> count_tokens("Use pnpm, version 10.")
     8
