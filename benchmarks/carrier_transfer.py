@@ -5,35 +5,40 @@ models are told the intents' names, with or without carriers.
 """
 
 import random
-from contextlib import closing
 from pathlib import Path
 from statistics import fmean
 
+import torch
 from governed_learning import Mode, compare, read, scratch_memory
 from harness import parser, show
+from transformers import AutoModelForCausalLM, AutoTokenizer
 
 from epigraph.carriers.executor import execute
 from epigraph.carriers.meanings import Meanings
 from epigraph.carriers.router import Router
-from epigraph.models.language.local import LocalModel
 from epigraph.models.language.protocol import Prompt, Reply
 
 
 class Classifier:
-    """A model with its instructions. Its answer is the first intent that it names."""
+    """Answers with the intent whose first token the model finds likeliest to come next."""
 
-    def __init__(self, model: LocalModel, labels: list[str]) -> None:
-        self.name, self._model, self._labels = model.name, model, labels
+    def __init__(self, name: str, labels: list[str]) -> None:
+        self.name, self._labels = name, labels
+        self._tokenizer = AutoTokenizer.from_pretrained(name)
+        self._model = AutoModelForCausalLM.from_pretrained(name, dtype=torch.float32)
+        self._firsts = [self._tokenizer.encode(f" {label}")[0] for label in labels]
         self._replies: dict[str, Reply] = {}
 
     def __call__(self, prompt: Prompt) -> Reply:
         if prompt.user not in self._replies:
-            context, closing_tag, task = prompt.user.rpartition("</epigraph>")
-            asked = f"Answer with one of: {', '.join(self._labels)}.\n\n{context}{closing_tag}"
-            said = self._model(Prompt("", f"{asked}\n\nTask: {task.strip()}\nAnswer:", 10)).text
-            said = said.lower().replace("_", " ")
-            named = [label for label in self._labels if label in said]
-            self._replies[prompt.user] = Reply(min(named, key=said.index, default="none"))
+            context, _, task = prompt.user.rpartition("</epigraph>")
+            asked = f"Each answer is one of: {', '.join(self._labels)}.\n\n{context}"
+            text = f"{asked}\n> Task: {task.strip()}\n> Answer:"
+            with torch.inference_mode():
+                logits = self._model(
+                    **self._tokenizer(text, return_tensors="pt"), logits_to_keep=1
+                ).logits
+            self._replies[prompt.user] = Reply(self._labels[logits[0, -1, self._firsts].argmax()])
         return self._replies[prompt.user]
 
 
@@ -47,7 +52,8 @@ def main() -> None:
     given = options.parse_args()
     rng = random.Random(0)
     splits = [read(given.data / name) for name in ("train.csv", "test.csv")]
-    chosen = rng.sample(sorted({label for _, label in splits[0]}), given.intents)
+    by_first_word = {label.lower().split("_")[0]: label for _, label in splits[0]}
+    chosen = rng.sample(sorted(by_first_word.values()), given.intents)
     names = {label: label.lower().replace("_", " ") for label in chosen}
     stream, test = (
         [
@@ -59,17 +65,15 @@ def main() -> None:
     )
     with scratch_memory() as memory:
         meanings = Meanings(memory.embedding)
-        with closing(LocalModel(given.teacher, 600, 0)) as model:
-            mode = Mode(memory, meanings, Classifier(model, list(names.values())), "transfer")
-            mode.live_through(stream, [label for _, label in stream])
-            mode.learn_governed()
+        mode = Mode(memory, meanings, Classifier(given.teacher, list(names.values())), "transfer")
+        mode.live_through(stream, [label for _, label in stream])
+        mode.learn_governed()
         show(teacher=given.teacher, promoted=len(mode.sets) - 1)
-        with closing(LocalModel(given.student, 600, 0)) as model:
-            student = Classifier(model, list(names.values()))
-            without, with_them = (
-                [execute(task, router.route(task), student).reply.text == y for task, y in test]
-                for router in (Router(meanings, mode.sets[0]), Router(meanings, mode.sets[-1]))
-            )
+        student = Classifier(given.student, list(names.values()))
+        without, with_them = (
+            [execute(task, router.route(task), student).reply.text == y for task, y in test]
+            for router in (Router(meanings, mode.sets[0]), Router(meanings, mode.sets[-1]))
+        )
     show(student=given.student, without=fmean(without), with_carriers=fmean(with_them))
     compare("with carriers against without", with_them, without)
 

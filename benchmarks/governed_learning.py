@@ -143,7 +143,7 @@ def compare(name: str, ours: Sequence[bool], theirs: Sequence[bool]) -> None:
 def main() -> None:
     options = parser(__doc__)
     options.add_argument("data", type=Path, help="the folder with train.csv and test.csv")
-    options.add_argument("--stream", type=int, default=4000)
+    options.add_argument("--stream", type=int, default=2000)
     options.add_argument("--rounds", type=int, default=1)
     options.add_argument("--wrong", type=float, default=0.2)
     options.add_argument("--noise", choices=("uniform", "systematic"), default="systematic")

@@ -1,7 +1,7 @@
 """Runs the evals that a candidate bears on, with it and without it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from math import comb
 
@@ -24,7 +24,7 @@ from epigraph.models.language.protocol import LanguageModel, Prompt, PromptRefus
 from epigraph.retrieval.nearest import top
 
 # Of the evals nearest to a candidate, this many are routed, and this many at most are replayed.
-ROUTED, REPLAYED = 400, 60
+ROUTED, REPLAYED = 200, 100
 # A longer answer that once passed has other good wordings, so it is no test.
 LONGEST_LABEL = 60
 
@@ -104,19 +104,29 @@ class Evals:
         likeness = (meanings.of_texts([case.task for _, case in self._all]) @ about.T).max(axis=1)
         routers, found = (Router(meanings, before), Router(meanings, after)), []
         for iri, case in (self._all[row] for row in top(likeness, ROUTED)):
-            if not any(_gives_away(each, case) for each in changed):
-                without, with_it = (router.route(case.task) for router in routers)
-                if [r.carrier for r in without] != [r.carrier for r in with_it]:
-                    found.append(Affected((iri, case), without, with_it))
+            blind = {c: _blind_to(case, c) for c in changed if _gives_away(c, case)}
+            own = (Router(meanings, (blind.get(c, c) for c in r.carriers)) for r in routers)
+            without, with_it = (router.route(case.task) for router in (own if blind else routers))
+            if [r.carrier for r in without] != [r.carrier for r in with_it]:
+                found.append(Affected((iri, case), without, with_it))
         places = np.linspace(0, len(found) - 1, min(len(found), REPLAYED)).round().astype(int)
         return [found[place] for place in places]
 
 
 def _gives_away(carrier: Carrier, case: Case) -> bool:
-    """A case that a carrier quotes with its answer says nothing of the carrier."""
-    words = " ".join(carrier.content.split())
-    quoted = (" ".join(text.split()) in words for text in (case.task, case.expected or ""))
+    quoted = (_holds(carrier.content, text) for text in (case.task, case.expected or ""))
     return case.scorer != "differs" and all(quoted)
+
+
+def _blind_to(case: Case, carrier: Carrier) -> Carrier:
+    """Without the paragraphs that quote the case, which would pass it and show nothing."""
+    kept = (each for each in carrier.content.split("\n\n") if not _holds(each, case.task))
+    examples = tuple(each for each in carrier.examples if not _holds(each, case.task))
+    return replace(carrier, content="\n\n".join(kept), examples=examples)
+
+
+def _holds(text: str, part: str) -> bool:
+    return " ".join(part.split()) in " ".join(text.split())
 
 
 class Replayer:

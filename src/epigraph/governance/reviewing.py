@@ -29,7 +29,7 @@ from epigraph.reasoning.rules import apply_rules
 from epigraph.retrieval.memory import Memory
 
 _NO_MODEL = "No eval was replayed: choose a language model in settings.toml, or give --command."
-_NO_EVALS = "No eval bears on it, other than those that it quotes."
+_NO_EVALS = "No eval bears on it."
 
 
 def latest_review(store: Store, candidate: NamedNode) -> Node | None:
@@ -53,7 +53,7 @@ class Reviewer:
         assert candidate.iri
         report(f"Reviewing {candidate.name}")
         graph, store = self.memory.graph, self.memory.store
-        active = active_carriers(store, candidate.project)
+        revision, active = graph.revision, active_carriers(store, candidate.project)
         evidence = self._evidence(candidate, active, latest_review(store, candidate.iri))
         with graph.changing(EG.Reviewing, self.principal) as change:
             if store.value(candidate.iri, EG.status) != EG.proposed:
@@ -65,7 +65,7 @@ class Reviewer:
                 change.add(iri, {PROV.wasRevisionOf: earlier.iri})
                 change.add(earlier.iri, {EG.staleSince: earlier[EG.staleSince] or change.activity})
             self._add_verdict(change, iri)
-            if active != active_carriers(store, candidate.project):
+            if revision != graph.revision and active != active_carriers(store, candidate.project):
                 change.add(iri, {EG.staleSince: change.activity})
         return store.node(iri)
 

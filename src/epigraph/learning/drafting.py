@@ -9,13 +9,14 @@ from epigraph.governance.overlap import tokens
 from epigraph.kg.vocabulary import EG
 from epigraph.learning.experience import Attempt, attempts, gathered
 from epigraph.learning.gaps import gap_score, signals_of
-from epigraph.learning.synthesizer import QUOTED, synthesize, synthesize_with
+from epigraph.learning.synthesizer import QUOTED, brief, synthesize, synthesize_with
 from epigraph.models.language.protocol import LanguageModel
 from epigraph.retrieval.memory import Memory
 from epigraph.retrieval.nearest import top
 
 # The cosine from which a successful task is of a kind with the failures.
-ALIKE = 0.6
+ALIKE = 0.5
+SUCCESSES_READ = 100
 
 
 @dataclass(frozen=True)
@@ -54,8 +55,11 @@ class Drafter:
     ) -> tuple[Carrier | None, list[Attempt]]:
         """The draft, and every trace whose words it may hold."""
         alike = self._successes_like(failures) if model or not failures[-1].lesson else []
-        carrier = synthesize_with(model, failures, alike, self._project) if model else None
-        return carrier or synthesize(failures, alike, self._project), [*failures, *alike]
+        if model and (carrier := synthesize_with(model, failures, alike[:QUOTED], self._project)):
+            return carrier, [*failures, *alike[:QUOTED]]
+        carrier = synthesize(failures, alike, self._project)
+        quoted = (each for each in alike if carrier and brief(each.task) in carrier.content)
+        return carrier, [*failures, *quoted]
 
     def _passes(self, failure: Attempt) -> bool:
         """Whether its eval case has been run since, and fails under no baseline."""
@@ -66,4 +70,5 @@ class Drafter:
         about = self._meanings.of_texts([each.task for each in failures])
         tasks = self._meanings.of_texts([each.task for each in self._successes])
         likeness = (tasks @ about.T).max(axis=1)
-        return [self._successes[row] for row in top(likeness, QUOTED) if likeness[row] >= ALIKE]
+        nearest = top(likeness, SUCCESSES_READ)
+        return [self._successes[row] for row in nearest if likeness[row] >= ALIKE]

@@ -14,7 +14,7 @@ from epigraph.learning.experience import Attempt
 from epigraph.models.language.asking import ask, one_line
 from epigraph.models.language.protocol import LanguageModel
 
-QUOTED, EXAMPLE_TASKS, TRIGGERS_OF_EACH = 8, 12, 3
+QUOTED, CONTRASTS_OF_EACH, EXAMPLE_TASKS, TRIGGERS_OF_EACH = 8, 2, 12, 3
 LONGEST_TASK, LONGEST_LESSON = 300, 4000
 _PROGRAM = re.compile(r"^```(?:python3?|py)\s*\n(.*?task\.txt.*?)^```", re.MULTILINE | re.DOTALL)
 _STEP = re.compile(r"^\s*(?:[-*]|\d+[.)])\s", re.MULTILINE)
@@ -42,7 +42,7 @@ def synthesize(
     if last.lesson:
         kind, title, content = _from_correction(last, last.lesson)
     elif shown := _worked_examples(failures, successes):
-        answers = {answer for _, answer in shown}
+        answers = {each.expected or "" for each in failures} - {""}
         kind, title = (kind, answers.pop()) if len(answers) == 1 else ("skill", shown[0][0])
         content = "\n\n".join(f"> Task: {task}\n> Answer: {answer}" for task, answer in shown)
     else:
@@ -74,7 +74,7 @@ def synthesize_with(
 
     material = {
         "failures": [told(each) for each in failures[-QUOTED:]],
-        "successes": [told(each) for each in successes[:TRIGGERS_OF_EACH]],
+        "successes": [told(each) for each in successes],
     }
     if (drafted := ask(model, "draft_carrier", material, _Drafted, 800)) is None:
         return None
@@ -92,7 +92,7 @@ def synthesize_with(
 
 def _frame(failures: Sequence[Attempt], project: str | None) -> Carrier:
     """What says when a carrier applies, whoever writes its content."""
-    tasks = list(dict.fromkeys(_brief(each.task) for each in failures))
+    tasks = list(dict.fromkeys(brief(each.task) for each in failures))
     triggers = [*_keywords(tasks), *_keywords([failures[-1].lesson or ""])]
     agents = {each.agent for each in failures}
     return Carrier(
@@ -106,8 +106,8 @@ def _frame(failures: Sequence[Attempt], project: str | None) -> Carrier:
 
 def _from_correction(failure: Attempt, lesson: str) -> tuple[CarrierType, str, str]:
     if failure.error and failure.output:
-        cause = _brief(failure.error.strip().rpartition("\n")[2])
-        advice = f"Run `{_brief(lesson)}`, not `{_brief(failure.output)}`."
+        cause = brief(failure.error.strip().rpartition("\n")[2])
+        advice = f"Run `{brief(lesson)}`, not `{brief(failure.output)}`."
         return "skill", f"run {lesson}", f"{advice}\n> The latter failed with: {cause}"
     if program := _PROGRAM.search(lesson):
         return "tool", lesson.partition("```")[0].strip() or failure.task, program[1]
@@ -118,12 +118,15 @@ def _from_correction(failure: Attempt, lesson: str) -> tuple[CarrierType, str, s
 def _worked_examples(
     failures: Sequence[Attempt], successes: Sequence[Attempt]
 ) -> list[tuple[str, str]]:
-    """The failures' right answers first. Where they agree, only successes that agree too."""
-    answers = {each.expected for each in failures}
-    agreeing = (s for s in successes if len(answers) > 1 or answers <= {None, s.output})
-    pairs = [(each.task, each.expected) for each in failures if not each.held_out]
-    pairs += [(each.task, each.output) for each in agreeing][:TRIGGERS_OF_EACH]
-    return list({_brief(task): _brief(answer) for task, answer in pairs if answer}.items())[:QUOTED]
+    """The failures' right answers, then like tasks with other answers, to show where those end."""
+    right = [(each.task, each.expected) for each in failures if not each.held_out][:QUOTED]
+    told, contrasts = {each.expected for each in failures}, Counter[str | None]()
+    for each in successes:
+        contrasts[each.output] += 1
+        if each.output not in told and contrasts[each.output] <= CONTRASTS_OF_EACH:
+            right.append((each.task, each.output))
+    shown = {brief(task): brief(answer) for task, answer in right if answer}
+    return list(shown.items())[: 2 * QUOTED]
 
 
 def _keywords(texts: Iterable[str]) -> list[str]:
@@ -140,5 +143,5 @@ def _domain(*texts: str) -> str:
     return "general" if _OPERATIONS.isdisjoint(words_of(" ".join(texts))) else "operations"
 
 
-def _brief(text: str) -> str:
+def brief(text: str) -> str:
     return shortened(" ".join(text.split()), LONGEST_TASK)
