@@ -102,3 +102,18 @@ class GovernanceOperations:
         out: Annotated[Path | None, "where to archive; by default in the workspace"] = None,
     ) -> results.ExperimentResult:
         """Run the learning loop on 15 cases in four modes, in a scratch graph, and archive it."""
+
+    @operation(action=None, command="run")
+    def run_case(
+        self,
+        case: Annotated[str, "instead of a task, run this case of `experiment run`"],
+        *,
+        mode: Annotated[Mode, "the mode to run it in"] = "overlay_with_governance",
+    ) -> results.ExperimentResult:
+        """Run one case of the experiment in one mode."""
+
+    @operation(action=None, command="run")
+    def run_mode(
+        self, mode: Annotated[Mode, "the experiment's mode: for --case, or alone for every case"]
+    ) -> results.ExperimentResult:
+        """Run every case of the experiment in one mode."""

@@ -108,5 +108,5 @@ VIEWS: dict[str, View] = {
         ("policy_show", "policy_set", "policy_reset"),
         lambda result: print_table(("rule", "settings"), map(_rule, result["rules"])),
     ),
-    "experiment_run": _show_experiment,
+    **dict.fromkeys(("experiment_run", "run_case", "run_mode"), _show_experiment),
 }

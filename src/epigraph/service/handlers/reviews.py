@@ -40,6 +40,8 @@ __all__ = [
     "review_reject",
     "review_rollback",
     "review_show",
+    "run_case",
+    "run_mode",
 ]
 
 COMMAND_SECONDS = 300
@@ -116,6 +118,14 @@ def experiment_run(
     cases, modes = read_cases(benchmark or SHIPPED, case), dict.fromkeys(mode or get_args(Mode))
     archive = out or call.memory.folder / "experiments"
     return run_experiment(call.memory, call.principal, cases, list(modes), archive)
+
+
+def run_case(call: Call, case: str, mode: Mode) -> results.ExperimentResult:
+    return experiment_run(call, None, [mode], [case], None)
+
+
+def run_mode(call: Call, mode: Mode) -> results.ExperimentResult:
+    return experiment_run(call, None, [mode], None, None)
 
 
 def _carriers(call: Call) -> CarrierPromotions:
