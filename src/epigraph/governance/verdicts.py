@@ -51,4 +51,5 @@ def _ruling(hermit: Hermit, schema: Schema, codes: frozenset[tuple[NamedNode, Te
     if found is None:
         return "undecided", ["The axioms put the candidate in none of the three classes."]
     place, sentences = found
-    return list(CLASSES)[place], sentences
+    facts_first = sorted(sentences, key=lambda each: not each.startswith(("“its ", "“the ")))
+    return list(CLASSES)[place], facts_first
