@@ -138,7 +138,7 @@ class MemoryOperations:
         self,
         target: Annotated[
             str,
-            "a file or folder, or the id of a source, memo, skill, trace, case, forecast or hypothesis",
+            "a path, or the id of a source, memo, skill, trace, case, forecast or hypothesis",
         ],
         *,
         yes: Annotated[bool, "confirm: this cannot be undone"] = False,

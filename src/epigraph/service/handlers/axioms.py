@@ -82,15 +82,15 @@ def onto_changes(call: Call, change_id: str | None, top_k: int | None) -> Change
 
 
 def onto_accept(call: Call, change_id: str) -> EditResult:
-    return _decide(call, change_id, "accept")
+    return decide(call, change_id, "accept")
 
 
 def onto_reject(call: Call, change_id: str) -> EditResult:
-    return _decide(call, change_id, "reject")
+    return decide(call, change_id, "reject")
 
 
 def onto_revert(call: Call, change_id: str) -> EditResult:
-    return _decide(call, change_id, "revert")
+    return decide(call, change_id, "revert")
 
 
 def why(call: Call, triple: str) -> WhyResult:
@@ -111,7 +111,7 @@ def _submit(call: Call, proposal: reading.Proposal, wait: bool = False) -> EditR
     return _followed_up(call, editing.submit(call.memory.graph, call.principal, proposal, wait))
 
 
-def _decide(call: Call, change_id: str, decision: str) -> EditResult:
+def decide(call: Call, change_id: str, decision: str) -> EditResult:
     graph = call.memory.graph
     return _followed_up(call, editing.decide(graph, call.principal, _change(change_id), decision))
 

@@ -106,7 +106,7 @@ def _examining(
         elif language and model:
             subject = subjects.Prompted(language, system, max_tokens)
         else:
-            where = call.caller.cwd, _environment(env), seconds
+            where = call.caller.cwd, environment_from(env), seconds
             running: subjects.ShellCommand | subjects.PythonCallable = (
                 subjects.ShellCommand(command, *where)
                 if command
@@ -117,7 +117,7 @@ def _examining(
         yield subject, Examiner(call.memory.store, judging, judge, jobs)
 
 
-def _environment(given: list[str] | None) -> dict[str, str]:
+def environment_from(given: list[str] | None) -> dict[str, str]:
     settings = [each.partition("=") for each in given or ()]
     if not all(name and equals and "\0" not in name + value for name, equals, value in settings):
         raise UsageError("Write each --env as NAME=VALUE.")

@@ -23,8 +23,8 @@ from epigraph.learning.experiment.running import run_experiment
 from epigraph.learning.loop import Learner
 from epigraph.models.language.protocol import LanguageModel, Prompt, Reply
 from epigraph.service.callers import Call
-from epigraph.service.handlers.axioms import _decide
-from epigraph.service.handlers.evals import _environment
+from epigraph.service.handlers.axioms import decide
+from epigraph.service.handlers.evals import environment_from
 from epigraph.service.inputs import check_top_k
 from epigraph.service.language import language_model_for
 
@@ -133,7 +133,7 @@ def _carriers(call: Call) -> CarrierPromotions:
 
 
 def _desk(call: Call) -> Desk:
-    axioms = AxiomPromotions(call.memory.graph, lambda iri, how: _decide(call, iri.value, how))
+    axioms = AxiomPromotions(call.memory.graph, lambda iri, how: decide(call, iri.value, how))
     return Desk([_carriers(call), axioms])
 
 
@@ -158,7 +158,7 @@ def _reviewer(call: Call, command: str | None, env: list[str] | None) -> Iterato
         language = stack.enter_context(language_model_for(call, ask=False))
         model: LanguageModel | None = language
         if command:
-            shell = ShellCommand(command, call.caller.cwd, _environment(env), COMMAND_SECONDS)
+            shell = ShellCommand(command, call.caller.cwd, environment_from(env), COMMAND_SECONDS)
             model = _CommandAsModel(stack.enter_context(closing(shell)))
         examiner = Examiner(call.memory.store, ModelJudge(language) if language else None, True)
         yield Reviewer(call.memory, call.principal, Replayer(model, examiner) if model else None)
