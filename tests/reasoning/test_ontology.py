@@ -60,3 +60,12 @@ def test_code_queries_and_shapes_use_only_declared_terms():
 def test_no_term_is_defined_twice():
     defined = Counter(s for s, predicate, _ in facts_in(MODULES) if predicate == SKOS.definition)
     assert [term for term, times in defined.items() if times > 1] == []
+
+
+@pytest.mark.parametrize("empty", [None, 0, 1, 300, 699])
+def test_one_empty_class_is_found_among_enough_for_two_reasoners(hermit, empty):
+    classes = [NamedNode(f"urn:test:class{n}") for n in range(700)]
+    facts = [(each, RDF.type, OWL.Class) for each in classes]
+    facts += [] if empty is None else [(classes[empty], RDFS.subClassOf, OWL.Nothing)]
+
+    assert hermit.is_coherent(facts) == (empty is None)

@@ -1,6 +1,8 @@
 """HermiT over an OWL API ontology, and the search for what can have no members."""
 
+from collections import deque
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
 from functools import partial
 from typing import Any
@@ -18,6 +20,7 @@ from epigraph.reasoning.hermit.owlapi import (
 )
 from epigraph.reasoning.hermit.tableau import is_satisfiable
 
+_WORTH_A_SECOND_REASONER = 500
 _PATIENCE_MS, _PATIENCE_MS_AN_AXIOM = 4000, 5
 
 
@@ -103,14 +106,43 @@ def with_probes(ontology: Any) -> tuple[Any, dict[Any, Any]]:
 def empty_entities(ontology: Any) -> list[Any] | None:
     """The classes and properties that can have no members; None if it is inconsistent."""
     probed, probes = with_probes(ontology)
+    doubted = [probe for term, probe in probes.items() if not _has_member(ontology, term)]
     with closing(Restarting(probed)) as hermit:
-        if not hermit.is_consistent():
-            return None
-        doubted = [probe for term, probe in probes.items() if not _has_member(ontology, term)]
-        if hermit.ask(partial(_each_test_is_slow, probed)):
-            doubted = doubted_in_modules(probed, doubted)
-        empty = {each for each in doubted if not hermit.ask(partial(is_satisfiable, each))}
+        slow = hermit.ask(partial(_each_test_is_slow, probed))
+        waiting = deque(() if slow else doubted)
+        with _helping(probed, waiting) as empty:
+            if not hermit.is_consistent():
+                return None
+            waiting += doubted_in_modules(probed, doubted) if slow else ()
+            empty.update(_unsatisfiable(waiting, hermit))
     return sorted((entity for entity, probe in probes.items() if probe in empty), key=iri_of)
+
+
+def _unsatisfiable(waiting: deque[Any], hermit: Restarting) -> Iterator[Any]:
+    while True:
+        try:
+            each = waiting.popleft()
+        except IndexError:
+            return
+        if not hermit.ask(partial(is_satisfiable, each)):
+            yield each
+
+
+@contextmanager
+def _helping(ontology: Any, waiting: deque[Any]) -> Iterator[set[Any]]:
+    """While many classes wait, a second reasoner takes them too. The set is whole at the end."""
+    empty: set[Any] = set()
+    if len(waiting) < _WORTH_A_SECOND_REASONER:
+        yield empty
+        return
+    # Made on this thread, since the OWL API's objects are not for sharing; the tableaux are apart.
+    with closing(Restarting(ontology)) as second, ThreadPoolExecutor(1) as beside:
+        found = beside.submit(list, _unsatisfiable(waiting, second))
+        try:
+            yield empty
+        finally:
+            waiting.clear()
+        empty.update(found.result())
 
 
 def doubted_in_modules(ontology: Any, classes: list[Any]) -> list[Any]:
