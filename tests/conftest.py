@@ -2,6 +2,7 @@ import json
 import shutil
 import subprocess
 from contextlib import closing
+from functools import lru_cache
 
 import pytest
 from hypothesis import settings
@@ -23,6 +24,9 @@ settings.load_profile("seeded")
 @pytest.fixture(scope="session")
 def hermit():
     with closing(Hermit(seconds=120, heap_mb=1024)) as reasoner:
+        # Most tests begin with the same commits, so the same question is put to it only once.
+        answer = lru_cache(maxsize=200)(reasoner.is_coherent)
+        reasoner.is_coherent = lambda facts: answer(frozenset(facts))
         yield reasoner
 
 
